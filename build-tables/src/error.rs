@@ -1,0 +1,59 @@
+//! Why a build failed.
+
+use std::path::PathBuf;
+
+use retrotab::{Index, MAX_VALUE, PositionError};
+
+use crate::ByteCount;
+
+/// A failure to solve a game or to write its table. An earlier table at the same path is intact.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum BuildError {
+    #[error("cannot write {}: {error}", path.display())]
+    Io { path: PathBuf, error: std::io::Error },
+    #[error("another build is writing {}; wait for it, or choose another output", path.display())]
+    Busy { path: PathBuf },
+    #[error("the build was stopped")]
+    Stopped,
+    #[error("not enough memory: the build needs {} and {} is available", ByteCount(*needed), ByteCount(*available))]
+    NotEnoughMemory { needed: u64, available: u64 },
+    #[error("not enough memory: the build needs {} and the system refused it", ByteCount(*needed))]
+    AllocationFailed { needed: u64 },
+    #[error("not enough disk: the table needs about {} and {} is available", ByteCount(*needed), ByteCount(*available))]
+    NotEnoughDisk { needed: u64, available: u64 },
+    #[error("a game's name is 1 to 32 printable ASCII characters, found {name:?}")]
+    BadName { name: &'static str },
+    #[error("the game has no positions")]
+    NoPositions,
+    #[error("block {block} is in level {level}, but the game has {levels} levels")]
+    LevelOutOfRange { block: u64, level: u64, levels: u64 },
+    #[error("at position {position}: {fault}")]
+    BrokenGame { position: String, fault: Fault },
+    #[error(transparent)]
+    Position(#[from] PositionError),
+}
+
+/// A way in which an implementation of [`Game`](retrotab::Game) breaks the trait's contract.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Fault {
+    #[error("it is the position of {expected:?}, but its index is {found:?}")]
+    IndexMismatch { expected: Index, found: Index },
+    #[error("a move leads to {next}, whose {index:?} is out of range")]
+    IndexOutOfRange { next: String, index: Index },
+    #[error("a move goes backward, from level {from} to {next} in level {to}")]
+    Backward { next: String, from: u64, to: u64 },
+    #[error("a move skips a level, from level {from} to {next} in level {to}")]
+    SkipsLevel { next: String, from: u64, to: u64 },
+    #[error("a move goes backward within its level: {next} leads here")]
+    Cycle { next: String },
+    #[error("its value or a score is past the limit of -{MAX_VALUE} to {MAX_VALUE}")]
+    ValueTooLarge,
+    #[error("the move to {next} keeps the turn, but `small` needs turns that alternate; use `fast`")]
+    KeepsTurn { next: String },
+    #[error("it and its successor {next} are both in odd blocks, which `small` leaves out; use `fast`")]
+    BothLeftOut { next: String },
+}

@@ -1,0 +1,99 @@
+//! The moves within a low part, as a list of edges between *columns*: vectors that hold one slot
+//! of many bands. The column of a low part is twice its slot, plus its parity.
+
+use fearless_simd::{Simd, SimdBase};
+use retrotab::internal::staircase::{Layout, Split, low_ones, movable, parity, places};
+
+use super::Scores;
+use crate::kernel::Lane;
+
+struct Edge<T> {
+    from: u32,
+    to: u32,
+    /// The mover's score, for each parity that the first player's low parts may have.
+    scores: [T; 2],
+}
+
+/// The edges among low parts with a given number of ones. An edge comes before every edge out of
+/// its target, and a narrower low part uses a prefix of the list.
+pub struct LowMoves<T> {
+    edges: Vec<Edge<T>>,
+    /// The length of that prefix for each width.
+    ends: Vec<usize>,
+}
+
+impl<T: Lane> LowMoves<T> {
+    pub fn new(layout: &Layout, scores: &Scores<T>, ones: u32) -> Self {
+        let widest = match layout.split {
+            Split::Bits(width) => width,
+            Split::Ones(_) => layout.bits - (layout.ones - ones),
+        };
+        let column = |low: u64| 2 * layout.slot(low) as u32 + parity(low);
+        let edge = |low: u64, place: u32| {
+            let [first, second] = scores.of(low, place, 0);
+            Edge {
+                from: column(low),
+                to: column(low + (1 << place)),
+                scores: if parity(low) == 0 { [first, second] } else { [second, first] },
+            }
+        };
+        let (mut edges, mut ends) = (Vec::new(), vec![0; widest as usize + 1]);
+        for top in ones - 1..widest {
+            let lows = || patterns(top, ones - 1).map(|rest| rest | 1 << top);
+            for low in lows() {
+                edges.extend(places(movable(low, top + 1)).map(|place| edge(low, place)));
+            }
+            ends[top as usize + 1] = edges.len();
+            if top + 1 < widest {
+                edges.extend(lows().map(|low| edge(low, top)));
+            }
+        }
+        LowMoves { edges, ends }
+    }
+
+    /// Raises each column to the best of its moves. `first_parity` is the parity of the low parts
+    /// in which the first player moves; with `second_only`, those columns are left as they are.
+    #[inline(always)]
+    pub fn apply<S: Simd>(
+        &self,
+        simd: S,
+        columns: &mut [T::Vector<S>],
+        width: u32,
+        first_parity: usize,
+        second_only: bool,
+    ) {
+        let edges = self.edges[..self.ends[width as usize]].iter().rev();
+        if second_only {
+            let seconds = edges.filter(|edge| edge.from as usize % 2 != first_parity);
+            follow(simd, seconds, columns, first_parity);
+        } else {
+            follow(simd, edges, columns, first_parity);
+        }
+    }
+}
+
+#[inline(always)]
+fn follow<'e, S: Simd, T: Lane>(
+    simd: S,
+    edges: impl Iterator<Item = &'e Edge<T>>,
+    columns: &mut [T::Vector<S>],
+    first_parity: usize,
+) {
+    for edge in edges {
+        let score = T::Vector::<S>::splat(simd, edge.scores[first_parity % 2]);
+        let worth = score - columns[edge.to as usize];
+        let best = &mut columns[edge.from as usize];
+        *best = best.max(worth);
+    }
+}
+
+/// The patterns of fewer than 64 bits with so many ones, in ascending order (Gosper's method).
+fn patterns(bits: u32, ones: u32) -> impl Iterator<Item = u64> {
+    let next = |&pattern: &u64| {
+        let carried = (pattern != 0).then(|| pattern + (pattern & pattern.wrapping_neg()))?;
+        Some(carried | (pattern ^ carried) >> 2 >> pattern.trailing_zeros())
+    };
+    // `successors` looks one ahead, and past the last pattern the sum could overflow.
+    let within = move |pattern: &u64| pattern >> bits == 0;
+    std::iter::successors(Some(low_ones(ones)), move |pattern| next(pattern).filter(within))
+}

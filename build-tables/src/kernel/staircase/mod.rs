@@ -1,0 +1,189 @@
+//! The staircase kernel. A group is one band, and a move is one of three kinds:
+//!
+//! - within the high part: to the same slot of another band, so one pass over two blocks;
+//! - across the split: from the tail of a block to the head of another, one pass again;
+//! - within the low part: along [`LowMoves`], which all bands with as many low ones share.
+
+mod forecast;
+mod low_moves;
+
+use std::sync::OnceLock;
+
+use fearless_simd::{Level, Simd, SimdBase, dispatch};
+use retrotab::Side;
+use retrotab::internal::staircase::{Band, Layout, block, choose_in_parity, movable, places};
+use retrotab::staircase::Staircase;
+
+use super::transpose::{Blocks, gather, scatter};
+use super::vector::{BlockMove, best_of, improve, lanes};
+use super::{Kernel, Lane, Run, Task};
+use crate::BuildError;
+pub use forecast::{forecast, lane_bytes};
+use low_moves::LowMoves;
+
+const SIDES: [Side; 2] = [Side::Max, Side::Min];
+
+pub struct StaircaseKernel<T> {
+    layout: Layout,
+    levels: u64,
+    scores: Scores<T>,
+    /// For each number of low ones.
+    low_moves: Vec<OnceLock<LowMoves<T>>>,
+}
+
+/// What each side scores by moving a one, by the ones below it and then its place.
+struct Scores<T>(Vec<[[T; 2]; 64]>);
+
+impl<T: Lane> Scores<T> {
+    fn new(game: &Staircase<'_>) -> Self {
+        let layout = game.layout();
+        let mut scores = vec![[[T::default(); 2]; 64]; layout.ones as usize];
+        for below in 0..layout.ones {
+            for place in below..below + layout.bits - layout.ones {
+                let score = |side| game.score(side, layout.cell(place, below)).expect("within the grid");
+                scores[below as usize][place as usize] = SIDES.map(score).map(T::narrow);
+            }
+        }
+        Scores(scores)
+    }
+
+    /// The scores of moving the one at `place` of a pattern that has `lower_ones` more under it.
+    #[inline(always)]
+    fn of(&self, pattern: u64, place: u32, lower_ones: u32) -> [T; 2] {
+        let below = lower_ones + (pattern & ((1 << place) - 1)).count_ones();
+        self.0[below as usize][place as usize]
+    }
+}
+
+impl<T: Lane> Kernel for StaircaseKernel<T> {
+    type Lane = T;
+    const GROUP: u64 = 2;
+
+    fn level_and_class(&self, group: u64) -> Option<(u64, u64)> {
+        // These fix the parity of the high part too, and with it the lengths of the two blocks.
+        let Band { high, width, ones } = self.layout.band(group)?;
+        Some((self.layout.level(high), (64 * width + ones).into()))
+    }
+
+    fn batch(&self, vectors: Level) -> Option<usize> {
+        Some(dispatch!(vectors, simd => lanes::<_, T>(simd)))
+    }
+
+    fn solve(&self, vectors: Level, task: &Task<'_, T>, values: &mut [T]) -> Result<(), BuildError> {
+        dispatch!(vectors, simd => self.solve_task(simd, task, values));
+        Ok(())
+    }
+}
+
+impl<T: Lane> StaircaseKernel<T> {
+    pub fn new(game: &Staircase<'_>) -> Self {
+        let layout = game.layout();
+        StaircaseKernel {
+            layout,
+            levels: layout.levels(),
+            scores: Scores::new(game),
+            low_moves: (0..=layout.ones).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn solve_task<S: Simd>(&self, simd: S, task: &Task<'_, T>, mut values: &mut [T]) {
+        let (mut moves, mut columns) = (Default::default(), Vec::new());
+        for run in task.runs {
+            for groups in run.groups.chunks(lanes::<S, T>(simd)) {
+                let batch = Run { groups, ..*run };
+                let values = values.split_off_mut(..batch.slots()).expect("the task's own values");
+                for (&number, values) in groups.iter().zip(values.chunks_exact_mut(run.group_len())) {
+                    let (max, min) = values.split_at_mut(run.block_lens[0]);
+                    self.leave_band(simd, task, self.band(number), [max, min], &mut moves);
+                }
+                self.stay_in_band(simd, task, batch, values, &mut columns);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn band(&self, number: u64) -> Band {
+        self.layout.band(number).expect("only bands are scheduled")
+    }
+
+    /// Sets each slot of a band to its best move into the next level.
+    #[inline(always)]
+    fn leave_band<'t, S: Simd>(
+        &self,
+        simd: S,
+        task: &Task<'t, T>,
+        band: Band,
+        blocks: [&mut [T]; 2],
+        moves: &mut [Vec<BlockMove<'t, T>>; 2],
+    ) {
+        let Band { high, width, ones } = band;
+        moves.iter_mut().for_each(Vec::clear);
+        for place in places(movable(high, self.layout.bits)) {
+            let next = self.layout.band_number(high + (1 << place));
+            let scores = self.scores.of(high, place, ones);
+            for (side, mover) in SIDES.into_iter().enumerate() {
+                moves[side].push((scores[side], task.next_block(block(next, !mover), blocks[side].len())));
+            }
+        }
+        let can_cross = ones > 0 && width < self.layout.bits && high >> width & 1 == 0;
+        for (mover, values) in SIDES.into_iter().zip(blocks) {
+            if !task.is_wanted(block(0, mover)) {
+                continue;
+            }
+            best_of::<S, T, false>(simd, values, &moves[mover as usize]);
+            if can_cross {
+                // The slots whose top low bit is set come last.
+                let top_clear = choose_in_parity(width - 1, ones, self.layout.low_parity(band, mover));
+                let tail = &mut values[top_clear as usize..];
+                let next = block(self.layout.band_number(high | 1 << width), !mover);
+                let score = self.scores.of(0, width - 1, ones - 1)[mover as usize];
+                improve(tail, (score, task.next_block(next, tail.len())));
+            } else if let (true, Some(last)) = (self.ends_here(task, mover), values.last_mut()) {
+                *last = T::default();
+            }
+        }
+    }
+
+    /// Whether the last slot of the mover's block is the full grid, which has no move and is worth 0.
+    #[inline(always)]
+    fn ends_here(&self, task: &Task<'_, T>, mover: Side) -> bool {
+        let cells = self.layout.ones * (self.layout.bits - self.layout.ones);
+        task.level + 1 == self.levels && cells % 2 == mover as u32
+    }
+
+    /// Adds the moves within the low part, for a batch of like bands at once.
+    #[inline(always)]
+    fn stay_in_band<S: Simd>(
+        &self,
+        simd: S,
+        task: &Task<'_, T>,
+        batch: Run<'_>,
+        values: &mut [T],
+        columns: &mut Vec<T::Vector<S>>,
+    ) {
+        let (band, band_len) = (self.band(batch.groups[0]), batch.group_len());
+        if band_len == 1 {
+            return;
+        }
+        let longer = batch.block_lens[0].max(batch.block_lens[1]);
+        if columns.len() < 2 * longer {
+            columns.resize(2 * longer, T::Vector::<S>::splat(simd, T::default()));
+        }
+        let blocks = |mover: Side| Blocks {
+            count: batch.groups.len(),
+            len: batch.block_lens[mover as usize],
+            start: move |lane| lane * band_len + mover as usize * batch.block_lens[0],
+        };
+        let parity = |mover| self.layout.low_parity(band, mover) as usize;
+        for mover in SIDES {
+            gather::<S, _, 2>(simd, values, blocks(mover), &mut columns[parity(mover)..]);
+        }
+        let low_moves = self.low_moves[band.ones as usize]
+            .get_or_init(|| LowMoves::new(&self.layout, &self.scores, band.ones));
+        low_moves.apply(simd, columns, band.width, parity(Side::Max), task.odd_only);
+        for mover in SIDES {
+            scatter::<S, _, 2>(&columns[parity(mover)..], blocks(mover), values);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Turning like blocks on their side, so that each lane of a vector is one block and one scalar
+//! list of moves serves them all.
+
+use fearless_simd::{Simd, SimdBase};
+
+/// Like blocks within a longer slice, one for each lane that is in use.
+#[derive(Clone, Copy)]
+pub struct Blocks<F> {
+    pub count: usize,
+    pub len: usize,
+    /// Where a lane's block begins.
+    pub start: F,
+}
+
+/// Calls `$function::<S, V, N, …>` with `N` the number of lanes, which an array needs as a constant.
+macro_rules! with_lanes {
+    ($function:ident $arguments:tt: $($lanes:literal)*) => {
+        $(if const { V::LEN == $lanes } {
+            return $function::<S, V, $lanes, STRIDE> $arguments;
+        })*
+    };
+}
+
+/// Makes `vectors[STRIDE * slot]` hold that slot of every block. Spare lanes repeat the last block.
+#[inline(always)]
+pub fn gather<S: Simd, V: SimdBase<S>, const STRIDE: usize>(
+    simd: S,
+    values: &[V::Element],
+    blocks: Blocks<impl Fn(usize) -> usize>,
+    vectors: &mut [V],
+) {
+    if blocks.len >= V::LEN {
+        with_lanes!(gather_squares(simd, values, blocks, vectors): 2 4 8 16 32 64);
+    }
+    for lane in 0..blocks.count {
+        let block = &values[(blocks.start)(lane)..][..blocks.len];
+        for (slot, &value) in block.iter().enumerate() {
+            vectors[STRIDE * slot][lane] = value;
+        }
+    }
+}
+
+/// The inverse of [`gather`].
+#[inline(always)]
+pub fn scatter<S: Simd, V: SimdBase<S>, const STRIDE: usize>(
+    vectors: &[V],
+    blocks: Blocks<impl Fn(usize) -> usize>,
+    values: &mut [V::Element],
+) {
+    if blocks.len >= V::LEN {
+        with_lanes!(scatter_squares(vectors, blocks, values): 2 4 8 16 32 64);
+    }
+    for lane in 0..blocks.count {
+        let block = &mut values[(blocks.start)(lane)..][..blocks.len];
+        for (slot, value) in block.iter_mut().enumerate() {
+            *value = vectors[STRIDE * slot][lane];
+        }
+    }
+}
+
+#[inline(always)]
+fn gather_squares<S: Simd, V: SimdBase<S>, const N: usize, const STRIDE: usize>(
+    simd: S,
+    values: &[V::Element],
+    blocks: Blocks<impl Fn(usize) -> usize>,
+    vectors: &mut [V],
+) {
+    let mut sources = [values; N];
+    for (lane, source) in sources.iter_mut().enumerate() {
+        *source = &values[(blocks.start)(lane.min(blocks.count - 1))..][..blocks.len];
+    }
+    for at in square_starts(blocks.len, N) {
+        let mut square = [V::splat(simd, Default::default()); N];
+        for (vector, source) in square.iter_mut().zip(&sources) {
+            *vector = V::from_slice(simd, &source[at..at + N]);
+        }
+        let out = &mut vectors[STRIDE * at..][..STRIDE * (N - 1) + 1];
+        for (slot, &vector) in transposed(square).iter().enumerate() {
+            out[STRIDE * slot] = vector;
+        }
+    }
+}
+
+#[inline(always)]
+fn scatter_squares<S: Simd, V: SimdBase<S>, const N: usize, const STRIDE: usize>(
+    vectors: &[V],
+    blocks: Blocks<impl Fn(usize) -> usize>,
+    values: &mut [V::Element],
+) {
+    for at in square_starts(blocks.len, N) {
+        let source = &vectors[STRIDE * at..][..STRIDE * (N - 1) + 1];
+        let mut square = [source[0]; N];
+        for (slot, vector) in square.iter_mut().enumerate() {
+            *vector = source[STRIDE * slot];
+        }
+        for (lane, vector) in transposed(square).iter().enumerate() {
+            if lane < blocks.count {
+                vector.store_slice(&mut values[(blocks.start)(lane) + at..][..N]);
+            }
+        }
+    }
+}
+
+/// The last square overlaps the one before, so there is no remainder.
+#[inline(always)]
+fn square_starts(len: usize, side: usize) -> impl Iterator<Item = usize> {
+    (0..len.div_ceil(side)).map(move |square| (square * side).min(len - side))
+}
+
+/// A perfect shuffle rotates the bits of an element's number by one, so log N of them swap the
+/// row's bits with the column's.
+#[inline(always)]
+fn transposed<S: Simd, V: SimdBase<S>, const N: usize>(mut square: [V; N]) -> [V; N] {
+    for _ in 0..N.ilog2() {
+        let before = square;
+        for row in 0..N / 2 {
+            (square[2 * row], square[2 * row + 1]) = before[row].interleave(before[row + N / 2]);
+        }
+    }
+    square
+}

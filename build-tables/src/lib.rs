@@ -1,0 +1,43 @@
+//! Solves two-player games by retrograde analysis into tables for the [`retrotab`] crate.
+//!
+//! ```
+//! use retrotab::staircase::{Staircase, Table};
+//! use retrotab_build::Builder;
+//!
+//! let game = Staircase::new(2, 3, &[2, 7, 3, 9, 1, 2], &[3, 7, 2, 2, 3, 1])?;
+//! let table = Table::from_vec(Builder::new().to_vec(&game)?)?;
+//! assert_eq!(table.value(table.start())?, 2);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `command` (default) | The `retrotab` command. Implies `files`. |
+//! | `files` | Building straight to a file, resuming, and refusing a build that will not fit. |
+//!
+//! A build script needs neither: use `default-features = false`.
+
+mod builder;
+mod cost;
+mod engine;
+mod error;
+mod kernel;
+#[cfg(feature = "files")]
+mod machine;
+mod output;
+mod progress;
+mod solvable;
+mod verify;
+mod workers;
+
+#[cfg(feature = "files")]
+pub use builder::Report;
+pub use builder::Builder;
+pub use cost::{ByteCount, Cost};
+pub use error::{BuildError, Fault};
+pub use progress::Progress;
+pub use retrotab;
+pub use solvable::Solvable;
+pub use verify::{VerifyError, verify_deep};

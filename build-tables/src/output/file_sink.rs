@@ -1,0 +1,134 @@
+//! A table on its way to disk: locked against other builds, resumable, and put in place by a rename.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::thread::JoinHandle;
+
+use same_file::Handle;
+
+use super::{Paths, Sink};
+use crate::BuildError;
+
+/// The system would hold written pages back, and leave all the waiting for the last sync.
+const SYNC_EVERY: usize = 32 << 20;
+
+pub struct FileSink {
+    paths: Paths,
+    partial: File,
+    /// Holds the lock.
+    journal: File,
+    unsynced: usize,
+    syncing: Option<JoinHandle<io::Result<()>>>,
+}
+
+impl FileSink {
+    pub fn open(paths: Paths) -> Result<FileSink, BuildError> {
+        let journal = match lock(&paths.journal) {
+            Ok(journal) => journal,
+            Err(TryLockError::WouldBlock) => return Err(BuildError::Busy { path: paths.table }),
+            Err(TryLockError::Error(error)) => return Err(paths.failed(error)),
+        };
+        Ok(FileSink {
+            partial: open_or_create(&paths.partial).map_err(|error| paths.failed(error))?,
+            paths,
+            journal,
+            unsynced: 0,
+            syncing: None,
+        })
+    }
+
+    /// Puts the finished table in place, and returns its length.
+    pub fn publish(mut self) -> Result<u64, BuildError> {
+        self.attempt(|sink| {
+            sink.await_sync()?;
+            sink.partial.sync_all()?;
+            fs::rename(&sink.paths.partial, &sink.paths.table)?;
+            fs::remove_file(&sink.paths.journal)?;
+            #[cfg(unix)]
+            File::open(sink.paths.folder())?.sync_all()?;
+            Ok(sink.partial.metadata()?.len())
+        })
+    }
+
+    /// Removes work that can never be resumed. The error that led here matters more than any of its own.
+    pub fn discard(self) {
+        let _ = fs::remove_file(&self.paths.partial);
+        let _ = fs::remove_file(&self.paths.journal);
+    }
+
+    fn attempt<T>(&mut self, action: impl FnOnce(&mut Self) -> io::Result<T>) -> Result<T, BuildError> {
+        action(self).map_err(|error| self.paths.failed(error))
+    }
+
+    fn sync_in_background(&mut self) -> io::Result<()> {
+        if self.unsynced >= SYNC_EVERY && self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.await_sync()?;
+            let partial = self.partial.try_clone()?;
+            self.syncing = Some(std::thread::Builder::new().spawn(move || partial.sync_data())?);
+            self.unsynced = 0;
+        }
+        Ok(())
+    }
+
+    fn await_sync(&mut self) -> io::Result<()> {
+        let syncing = self.syncing.take();
+        syncing.map_or(Ok(()), |thread| thread.join().expect("syncing does not panic"))
+    }
+}
+
+impl Sink for FileSink {
+    fn append(&mut self, bytes: &[u8]) -> Result<(), BuildError> {
+        self.unsynced += bytes.len();
+        self.attempt(|sink| {
+            sink.partial.seek(SeekFrom::End(0))?;
+            sink.partial.write_all(bytes)?;
+            sink.sync_in_background()
+        })
+    }
+
+    fn write_front(&mut self, front: &[u8]) -> Result<(), BuildError> {
+        self.attempt(|sink| {
+            sink.partial.rewind()?;
+            sink.partial.write_all(front)
+        })
+    }
+
+    fn record(&mut self, record: &[u8]) -> Result<(), BuildError> {
+        self.attempt(|sink| sink.journal.write_all(record))
+    }
+
+    fn replay(&mut self, record: &mut [u8]) -> bool {
+        self.journal.read_exact(record).is_ok()
+    }
+
+    fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> Result<(), BuildError> {
+        self.attempt(|sink| {
+            sink.partial.seek(SeekFrom::Start(offset))?;
+            sink.partial.read_exact(bytes)
+        })
+    }
+
+    fn truncate(&mut self, table_len: u64, journal_len: u64) -> Result<(), BuildError> {
+        self.attempt(|sink| {
+            sink.partial.set_len(table_len)?;
+            sink.journal.set_len(journal_len)?;
+            sink.journal.seek(SeekFrom::End(0)).map(drop)
+        })
+    }
+}
+
+fn open_or_create(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+fn lock(path: &Path) -> Result<File, TryLockError> {
+    let file = open_or_create(path).map_err(TryLockError::Error)?;
+    file.try_lock()?;
+    // A build that finished since the opening has deleted this file, so its lock guards nothing.
+    let held = file.try_clone().and_then(Handle::from_file).map_err(TryLockError::Error)?;
+    match Handle::from_path(path) {
+        Ok(current) if current == held => Ok(file),
+        _ => Err(TryLockError::WouldBlock),
+    }
+}

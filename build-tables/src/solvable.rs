@@ -1,0 +1,50 @@
+//! Which kernel solves which game.
+
+use retrotab::Game;
+use retrotab::staircase::Staircase;
+use retrotab::tictactoe::TicTacToe;
+
+use crate::BuildError;
+use crate::cost::Forecast;
+use crate::engine::Job;
+use crate::kernel::{general, staircase, tictactoe};
+
+/// A game that [`Builder`](crate::Builder) can solve. For a game of your own the whole
+/// implementation is `impl Solvable for MyGame {}`. The built-in games bring faster kernels.
+pub trait Solvable: Game + Sync + Sized {
+    #[doc(hidden)]
+    fn forecast(&self) -> Result<Forecast, BuildError> {
+        general::forecast(self)
+    }
+
+    #[doc(hidden)]
+    fn run(&self, job: Job<'_, '_>) -> Result<(), BuildError> {
+        job.run(self, &general::GeneralKernel::new(self))
+    }
+}
+
+impl Solvable for TicTacToe {
+    fn forecast(&self) -> Result<Forecast, BuildError> {
+        Ok(tictactoe::forecast(self))
+    }
+
+    fn run(&self, job: Job<'_, '_>) -> Result<(), BuildError> {
+        job.run(self, &tictactoe::BoardKernel::new(self))
+    }
+}
+
+impl Solvable for Staircase<'_> {
+    fn forecast(&self) -> Result<Forecast, BuildError> {
+        Ok(staircase::forecast(self))
+    }
+
+    fn run(&self, job: Job<'_, '_>) -> Result<(), BuildError> {
+        use staircase::StaircaseKernel as Kernel;
+        match staircase::lane_bytes(self) {
+            1 => job.run(self, &Kernel::<i8>::new(self)),
+            2 => job.run(self, &Kernel::<i16>::new(self)),
+            4 => job.run(self, &Kernel::<i32>::new(self)),
+            _ => job.run(self, &Kernel::<i64>::new(self)),
+        }
+    }
+}

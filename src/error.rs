@@ -1,0 +1,78 @@
+//! Why a table could not be opened, probed or verified.
+
+use core::fmt;
+
+use crate::format::header::VERSION;
+use crate::{GameName, PositionError};
+
+/// A failure to open, probe or verify a table.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[cfg(feature = "std")]
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("the file is empty, not a table")]
+    Empty,
+    #[error("not a retrotab table: it does not start with the table signature")]
+    NotATable,
+    #[error("the table has format version {found} and this release reads up to {VERSION}: upgrade retrotab")]
+    NewerVersion { found: u32 },
+    #[error("the table uses an encoding, rule or index that this release lacks: upgrade retrotab")]
+    Unsupported,
+    #[error("the table is truncated: expected {expected} bytes, found {found}; copy or build it again")]
+    Truncated { expected: u64, found: u64 },
+    #[error("the table has extra bytes at its end: expected {expected} bytes, found {found}; copy or build it again")]
+    Extended { expected: u64, found: u64 },
+    #[error("the table is damaged in its {part}, bytes {start} to {end}; copy or build it again")]
+    Damaged { part: Part, start: u64, end: u64 },
+    #[error("expected a table of {expected}, found a table of {found}")]
+    WrongGame {
+        expected: &'static str,
+        found: GameName,
+    },
+    #[error("the table is of {game}, but of another size or with other parameters")]
+    WrongParameters { game: &'static str },
+    #[error(transparent)]
+    Position(#[from] PositionError),
+}
+
+/// A region of a table file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The description of the file.
+    Header,
+    /// The game's size, rule and matrices.
+    Parameters,
+    /// The packed values, or the checksum that covers them.
+    Values,
+    /// The directory of blocks, or the checksum that covers it.
+    Directory,
+    /// The one chunk that holds both the last values and the start of the directory.
+    ValuesOrDirectory,
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Part::Header => "header",
+            Part::Parameters => "game parameters",
+            Part::Values => "values (or their checksum)",
+            Part::Directory => "directory (or its checksum)",
+            Part::ValuesOrDirectory => "values or directory (or their checksum)",
+        })
+    }
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn damaged(part: Part, bytes: core::ops::Range<u64>) -> Error {
+        Error::Damaged {
+            part,
+            start: bytes.start,
+            end: bytes.end,
+        }
+    }
+}

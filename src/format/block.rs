@@ -1,0 +1,100 @@
+//! A block's values, each stored as its excess over the block's least in a fixed number of bits,
+//! and the directory entry that finds them.
+
+/// A directory entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    /// The file offset of the block's first byte, below 2^56.
+    pub offset: u64,
+    /// The bits a value, at most 56, so that any value lies within one 8-byte read.
+    pub width: u32,
+    /// The least value in the block.
+    pub base: i64,
+}
+
+impl Entry {
+    /// The bytes that an entry takes.
+    pub const LEN: u64 = 16;
+
+    /// The entry, at offset 0, of a block whose values lie between `least` and `most`.
+    #[inline]
+    pub fn spanning(least: i64, most: i64) -> Entry {
+        Entry {
+            offset: 0,
+            width: u64::BITS - most.abs_diff(least).leading_zeros(),
+            base: least,
+        }
+    }
+
+    /// The bytes that `count` values take.
+    #[inline]
+    pub fn packed_len(self, count: u64) -> u64 {
+        (count * u64::from(self.width)).div_ceil(8)
+    }
+
+    #[inline]
+    pub fn encode(self) -> [u8; 16] {
+        let place = self.offset << 8 | u64::from(self.width);
+        (u128::from(self.base as u64) << 64 | u128::from(place)).to_le_bytes()
+    }
+
+    #[inline]
+    pub fn decode(bytes: &[u8; 16]) -> Entry {
+        let both = u128::from_le_bytes(*bytes);
+        Entry {
+            offset: both as u64 >> 8,
+            // The mask keeps shifts in range whatever the bytes are.
+            width: both as u32 & 63,
+            base: (both >> 64) as i64,
+        }
+    }
+
+    /// The file offset of the 8 bytes that hold a slot's value.
+    #[inline]
+    pub fn word_offset(self, slot: u64) -> u64 {
+        self.offset + slot.wrapping_mul(self.width.into()) / 8
+    }
+
+    /// A slot's value, from the 8 bytes at its [`Entry::word_offset`].
+    #[inline]
+    pub fn unpack(self, slot: u64, word: &[u8; 8]) -> i64 {
+        let shift = slot.wrapping_mul(self.width.into()) % 8;
+        let excess = u64::from_le_bytes(*word) >> shift & ((1 << self.width) - 1);
+        self.base.wrapping_add_unsigned(excess)
+    }
+
+    /// Packs `values` at the start of `out`, which needs 8 bytes to spare after them.
+    #[inline(always)]
+    pub fn pack<T: Copy + Into<i64>>(self, values: &[T], out: &mut [u8]) {
+        match self.width {
+            0 => {}
+            1..=7 => self.pack_by::<8, T>(values, out),
+            8..=14 => self.pack_by::<4, T>(values, out),
+            15..=28 => self.pack_by::<2, T>(values, out),
+            _ => self.pack_by::<1, T>(values, out),
+        }
+    }
+
+    /// Joins `N` values, at most 56 bits, for each store.
+    #[inline(always)]
+    fn pack_by<const N: usize, T: Copy + Into<i64>>(self, values: &[T], out: &mut [u8]) {
+        let join = |group: &[T]| {
+            let excesses = group.iter().rev().map(|&value| (value.into() - self.base) as u64);
+            excesses.fold(0, |joined, excess| joined << self.width | excess)
+        };
+        let (mut at, mut carry, mut carried) = (0, 0, 0);
+        let mut put = |joined: u64| {
+            carry |= joined << carried;
+            out[at..at + 8].copy_from_slice(&carry.to_le_bytes());
+            carried += N as u32 * self.width;
+            at += carried as usize / 8;
+            carry >>= carried & !7;
+            carried %= 8;
+        };
+        let (groups, rest) = values.as_chunks::<N>();
+        for group in groups {
+            put(join(group));
+        }
+        put(join(rest));
+    }
+}

@@ -1,0 +1,64 @@
+//! Constant-time lookups in the tables of solved two-player games.
+//!
+//! A table holds the value of every position of a game. The `retrotab-build` crate makes tables;
+//! this crate reads them, from a mapped file or from borrowed bytes with no `std` and no allocator.
+//!
+//! ```
+//! use retrotab::{Cell, tictactoe::Table};
+//!
+//! let table = Table::from_bytes(include_bytes!("../tables/tictactoe.rtab"))?;
+//! let board = ".OO/X.O/OXO:x".parse()?;
+//! assert_eq!(table.value(board)?, 2);
+//!
+//! let best = table.best_move(board)?.expect("two cells are empty");
+//! assert_eq!(best.action, Cell { row: 0, column: 0 });
+//! # Ok::<(), retrotab::Error>(())
+//! ```
+//!
+//! Start at [`tictactoe`] or [`staircase`], at [`AnyTable`] for a file of unknown game, or at
+//! [`Game`] to tabulate a game of your own. [`Table`] has the probes that all of them share.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `mmap` (default) | `map`: tables in memory-mapped files. Implies `std`. |
+//! | `std` | `read`: tables read from a file and verified. Implies `alloc`. |
+//! | `alloc` | Tables that own their bytes, and checked probes that remember what they checked. |
+//! | `embed-difference`, `embed-classic` | The 3×3 table of that rule, compiled in. |
+
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod any;
+mod bytes;
+mod error;
+mod file;
+mod format;
+mod game;
+mod grid;
+mod position_error;
+pub mod staircase;
+mod table;
+pub mod tictactoe;
+
+pub use any::AnyTable;
+pub use error::{Error, Part};
+pub use file::TableFile;
+pub use format::{Encoding, header::GameName};
+pub use game::{Game, Index, MAX_VALUE, Side, Step};
+pub use grid::{Cell, GridGame};
+pub use position_error::{GameError, PositionError};
+pub use table::{Move, Table};
+
+/// The byte layout and the index schemes, for `retrotab-build` of the same version alone.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::format::{block, chunk, header};
+    pub use crate::staircase::layout as staircase;
+    pub use crate::tictactoe::layout as tictactoe;
+}

@@ -1,0 +1,175 @@
+//! A position of the staircase game, and its notation.
+
+use core::fmt;
+use core::str::FromStr;
+
+use super::MAX_SPAN;
+use super::subsets::{low_ones, places};
+use crate::{Cell, PositionError, Side};
+
+/// The taken cells of a staircase: a non-increasing list of row lengths, written `3,1,0`.
+///
+/// A table pads a profile with empty rows to the height of its grid.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Profile {
+    /// Counting rows from the bottom, row `i` is a one at bit `i` + its length.
+    pub(super) outline: u64,
+    pub(super) rows: u16,
+    taken: u16,
+}
+
+impl Profile {
+    /// The profile with these row lengths, from the top.
+    pub fn new(lengths: &[usize]) -> Result<Profile, PositionError> {
+        let rows = lengths.len();
+        let widest = *lengths.first().ok_or(PositionError::Empty)?;
+        if rows >= MAX_SPAN || widest > MAX_SPAN - rows {
+            return Err(PositionError::ProfileSize);
+        }
+        Profile::fitted(lengths, rows, widest)
+    }
+
+    /// The profile with these row lengths in a grid within the limits.
+    #[inline]
+    pub(super) fn fitted(
+        lengths: &[usize],
+        rows: usize,
+        columns: usize,
+    ) -> Result<Profile, PositionError> {
+        let (lengths, excess) = lengths.split_at(rows.min(lengths.len()));
+        let mut outline = low_ones((rows - lengths.len()) as u32);
+        let (mut above, mut taken) = (columns, 0);
+        for (row, &length) in lengths.iter().enumerate() {
+            if length > above {
+                return Err(match row {
+                    0 => PositionError::TooWide { columns },
+                    _ => PositionError::RowLongerThanAbove { row: row + 1 },
+                });
+            }
+            outline |= 1 << (rows - 1 - row + length);
+            taken += length;
+            above = length;
+        }
+        if excess.iter().any(|&length| length > 0) {
+            return Err(PositionError::TooTall { rows });
+        }
+        Ok(Profile {
+            outline,
+            rows: rows as u16,
+            taken: taken as u16,
+        })
+    }
+
+    pub(super) fn from_outline(outline: u64) -> Profile {
+        let taken: u32 = places(outline).zip(0..).map(|(place, below)| place - below).sum();
+        Profile {
+            outline,
+            rows: outline.count_ones() as u16,
+            taken: taken as u16,
+        }
+    }
+
+    /// The length of each row, from the top.
+    pub fn lengths(self) -> impl ExactSizeIterator<Item = usize> {
+        let mut rest = self.outline;
+        (0..usize::from(self.rows)).rev().map(move |below| {
+            let place = rest.ilog2();
+            rest ^= 1 << place;
+            place as usize - below
+        })
+    }
+
+    /// The number of taken cells.
+    pub fn taken(self) -> usize {
+        self.taken.into()
+    }
+
+    /// The first player, [`Side::Max`], moves when the number of taken cells is even.
+    #[inline]
+    pub fn to_move(self) -> Side {
+        match self.taken % 2 {
+            0 => Side::Max,
+            _ => Side::Min,
+        }
+    }
+
+    /// The profile after `cell` is taken. A profile does not know the width of its grid;
+    /// [`GridGame::play`](crate::GridGame::play) checks that too.
+    pub fn play(self, cell: Cell) -> Result<Profile, PositionError> {
+        let length = self.lengths().nth(cell.row).ok_or(PositionError::CellOutside)?;
+        if cell.column < length {
+            return Err(PositionError::CellTaken);
+        }
+        let place = (usize::from(self.rows) - 1 - cell.row + length) as u32;
+        if place as usize + 1 == MAX_SPAN {
+            return Err(PositionError::ProfileSize);
+        }
+        if cell.column > length || self.outline >> (place + 1) & 1 == 1 {
+            return Err(PositionError::CellBlocked);
+        }
+        Ok(self.advance(place))
+    }
+
+    /// Shifts the one at `place` up into a free bit.
+    #[inline]
+    pub(super) fn advance(self, place: u32) -> Profile {
+        Profile {
+            outline: self.outline + (1 << place),
+            rows: self.rows,
+            taken: self.taken + 1,
+        }
+    }
+}
+
+/// Passes the row lengths written in `text` to `make`. Commas or white space separate them.
+pub(super) fn with_lengths(
+    text: &str,
+    make: impl FnOnce(&[usize]) -> Result<Profile, PositionError>,
+) -> Result<Profile, PositionError> {
+    let text = text.trim();
+    if text.is_empty() {
+        return Err(PositionError::Empty);
+    }
+    let (mut lengths, mut rows) = ([0; MAX_SPAN], 0);
+    for field in text.strip_suffix(',').unwrap_or(text).split(',') {
+        let mut words = field.split_whitespace();
+        // Nothing between two commas is a missing length, not a wider separator.
+        let first = words.next().unwrap_or_default();
+        for word in core::iter::once(first).chain(words) {
+            let length = lengths.get_mut(rows).ok_or(PositionError::ProfileSize)?;
+            rows += 1;
+            *length = word.parse().map_err(|_| PositionError::BadLength { row: rows })?;
+        }
+    }
+    make(&lengths[..rows])
+}
+
+impl FromStr for Profile {
+    type Err = PositionError;
+
+    fn from_str(text: &str) -> Result<Profile, PositionError> {
+        with_lengths(text, Profile::new)
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Built whole, because an export writes millions of these a second.
+        let (mut text, mut len) = ([b','; 3 * MAX_SPAN], 0);
+        for length in self.lengths() {
+            if length >= 10 {
+                text[len] = b'0' + (length / 10) as u8;
+                len += 1;
+            }
+            text[len] = b'0' + (length % 10) as u8;
+            len += 2;
+        }
+        f.pad(core::str::from_utf8(&text[..len - 1]).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl fmt::Debug for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

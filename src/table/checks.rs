@@ -1,0 +1,71 @@
+//! Testing the checksum of what a probe reads.
+
+#[cfg(feature = "alloc")]
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use crate::format::chunk;
+use crate::{Error, TableFile};
+
+#[derive(Debug)]
+pub(super) struct Checks {
+    /// A bit for each chunk that has passed.
+    #[cfg(feature = "alloc")]
+    passed: alloc::boxed::Box<[AtomicU32]>,
+}
+
+impl Checks {
+    /// Tests the chunks under `len` bytes at `offset`, which lie within the file.
+    #[inline(always)]
+    pub fn cover(&self, file: &TableFile<'_>, offset: u64, len: u64) -> Result<(), Error> {
+        let (first, last) = (offset / chunk::LEN, (offset + len - 1) / chunk::LEN);
+        if first == last && self.has_passed(first) {
+            return Ok(());
+        }
+        self.test(file, first, last)
+    }
+
+    #[cold]
+    fn test(&self, file: &TableFile<'_>, first: u64, last: u64) -> Result<(), Error> {
+        for number in first..=last {
+            if !self.has_passed(number) {
+                file.verify_range(number * chunk::LEN..(number + 1) * chunk::LEN)?;
+                self.record_pass(number);
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Checks {
+    pub fn new(file: &TableFile<'_>) -> Checks {
+        let words = file.header.file_len.div_ceil(32 * chunk::LEN);
+        Checks {
+            passed: (0..words).map(|_| AtomicU32::new(0)).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn has_passed(&self, number: u64) -> bool {
+        self.passed[(number / 32) as usize].load(Relaxed) >> (number % 32) & 1 == 1
+    }
+
+    /// Not `fetch_or`, which small processors lack. A bit lost in a race costs one more test.
+    fn record_pass(&self, number: u64) {
+        let word = &self.passed[(number / 32) as usize];
+        word.store(word.load(Relaxed) | 1 << (number % 32), Relaxed);
+    }
+}
+
+#[cfg(not(feature = "alloc"))]
+impl Checks {
+    pub fn new(_: &TableFile<'_>) -> Checks {
+        Checks {}
+    }
+
+    fn has_passed(&self, _: u64) -> bool {
+        false
+    }
+
+    fn record_pass(&self, _: u64) {}
+}

@@ -1,0 +1,137 @@
+//! The one reader: probes for any game.
+
+mod batch;
+mod checks;
+mod moves;
+mod open;
+mod prefetch;
+
+pub use moves::Move;
+
+use crate::bytes::array_at;
+use crate::format::block::Entry;
+use crate::{Error, Game, GridGame, Index, Part, PositionError, TableFile};
+use checks::Checks;
+
+/// A solved game. It is immutable, so any number of threads can probe it at once.
+///
+/// A probe never allocates, and never panics whatever the bytes are. It trusts the stored values
+/// unless the table is [`checked`](Table::checked). Values are from the maximiser's side.
+#[derive(Debug)]
+pub struct Table<'a, G> {
+    file: TableFile<'a>,
+    game: G,
+    checks: Option<Checks>,
+}
+
+impl<'a, G: Game> Table<'a, G> {
+    /// Joins a file to the game that made it, and refuses any other game.
+    pub fn new(file: TableFile<'a>, game: G) -> Result<Self, Error> {
+        file.expect_game::<G>()?;
+        if !file.parameters().eq(game.parameters()) || file.header.blocks != game.blocks() {
+            return Err(Error::WrongParameters { game: G::NAME });
+        }
+        Ok(Table {
+            file,
+            game,
+            checks: None,
+        })
+    }
+
+    /// Makes every probe test the checksum of what it reads, so that damage is an error and never
+    /// a wrong answer. With the `alloc` feature, each 4 KiB chunk is tested only once.
+    #[must_use]
+    pub fn checked(mut self) -> Self {
+        self.checks = Some(Checks::new(&self.file));
+        self
+    }
+
+    /// The game, with its size and rule.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The file, with its encoding and its size.
+    pub fn file(&self) -> &TableFile<'a> {
+        &self.file
+    }
+
+    /// Checks every byte against its checksum, and names the first damaged part.
+    pub fn verify(&self) -> Result<(), Error> {
+        self.file.verify()
+    }
+
+    /// The result of perfect play from a position.
+    #[inline]
+    pub fn value(&self, position: G::Position) -> Result<G::Value, Error> {
+        let position = self.game.admit(position)?;
+        Ok(self.game.value(position, self.admitted_score(position)?))
+    }
+
+    /// That result as the plain number that [`Game::moves`] and [`Game::final_score`] add up to.
+    #[inline]
+    pub fn score(&self, position: G::Position) -> Result<i64, Error> {
+        self.admitted_score(self.game.admit(position)?)
+    }
+
+    #[inline(always)]
+    fn admitted_score(&self, position: G::Position) -> Result<i64, Error> {
+        self.score_at(position, self.game.index(position))
+    }
+
+    #[inline(always)]
+    fn score_at(&self, position: G::Position, index: Index) -> Result<i64, Error> {
+        match self.entry_offset(index) {
+            Some(entry) => Ok(self.game.to_move(position).orient(self.stored(entry, index.slot)?)),
+            None => self.search_one_ply(position),
+        }
+    }
+
+    /// The score of a position that `small` leaves out. Its successors are all stored.
+    #[inline(never)]
+    fn search_one_ply(&self, position: G::Position) -> Result<i64, Error> {
+        let mover = self.game.to_move(position);
+        let mut best = None;
+        for step in self.game.moves(position) {
+            let index = self.game.index(step.next);
+            let entry = self.entry_offset(index).ok_or(PositionError::NotInGame)?;
+            let reply = self.stored(entry, index.slot)?;
+            best = best.max(Some(mover.orient(step.score).wrapping_sub(reply)));
+        }
+        Ok(best.map_or_else(|| self.game.final_score(position), |best| mover.orient(best)))
+    }
+
+    /// The file offset of a block's directory entry, if the block is stored.
+    #[inline(always)]
+    fn entry_offset(&self, index: Index) -> Option<u64> {
+        let number = self.file.encoding().entry_of(index.block)?;
+        Some(self.file.header.directory_offset.wrapping_add(number.wrapping_mul(Entry::LEN)))
+    }
+
+    /// A stored value, which is from the mover's side.
+    #[inline(always)]
+    fn stored(&self, entry_offset: u64, slot: u64) -> Result<i64, Error> {
+        let stray = || Error::damaged(Part::Directory, entry_offset..entry_offset.saturating_add(Entry::LEN));
+        let bytes: &[u8] = &self.file.bytes;
+        let entry = Entry::decode(array_at(bytes, entry_offset).ok_or_else(stray)?);
+        let word_offset = entry.word_offset(slot);
+        let word = array_at(bytes, word_offset).ok_or_else(stray)?;
+        if let Some(checks) = &self.checks {
+            checks.cover(&self.file, entry_offset, Entry::LEN)?;
+            checks.cover(&self.file, word_offset, 8)?;
+        }
+        Ok(entry.unpack(slot, word))
+    }
+}
+
+impl<G: GridGame> Table<'_, G> {
+    /// The empty grid, with X or the first player to move.
+    pub fn start(&self) -> G::Position {
+        self.game.start()
+    }
+
+    /// Reads a position in the full notation or any short form.
+    pub fn parse(&self, text: &str) -> Result<G::Position, PositionError> {
+        self.game.parse(text)
+    }
+}

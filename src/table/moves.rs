@@ -1,0 +1,164 @@
+//! Moves in the one order that everything uses: best first, and ties as the game lists them.
+
+use core::cmp::Reverse;
+use core::fmt;
+
+use super::Table;
+use crate::{Error, Game, Step};
+
+/// A legal move and what it is worth.
+#[non_exhaustive]
+pub struct Move<G: Game> {
+    /// What the mover does: for the built-in games, the [`Cell`](crate::Cell) taken.
+    pub action: G::Action,
+    /// The value of the position if this move is played, the move's own score included.
+    pub value: G::Value,
+    /// Whether no other move is better for the mover.
+    pub best: bool,
+    /// What the move itself adds to the result, from the maximiser's side.
+    pub score: i64,
+    /// The position after the move.
+    pub next: G::Position,
+}
+
+impl<G: Game> Clone for Move<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Game> Copy for Move<G> {}
+
+impl<G: Game> fmt::Debug for Move<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Move")
+            .field("action", &self.action)
+            .field("value", &self.value)
+            .field("best", &self.best)
+            .field("score", &self.score)
+            .field("next", &self.next)
+            .finish()
+    }
+}
+
+/// A move's worth to the mover, then its place in the game's list. The least comes first.
+type Rank = (Reverse<i64>, usize);
+type Ranked<G> = (Rank, Step<<G as Game>::Action, <G as Game>::Position>);
+
+impl<G: Game> Table<'_, G> {
+    /// Every legal move, best first for the mover. Ties keep the game's order, which on a grid is
+    /// the top row first and then the left column.
+    pub fn moves(&self, position: G::Position) -> Result<impl Iterator<Item = Move<G>>, Error> {
+        let mut moves = Moves {
+            table: self,
+            position: self.game.admit(position)?,
+            page: [None; PAGE],
+            taken: 0,
+            best: None,
+        };
+        moves.turn_page(None)?;
+        Ok(moves)
+    }
+
+    /// The moves that tie for best.
+    pub fn best_moves(&self, position: G::Position) -> Result<impl Iterator<Item = Move<G>>, Error> {
+        Ok(self.moves(position)?.take_while(|each| each.best))
+    }
+
+    /// The first of [`Table::moves`], or `None` if the game is over.
+    pub fn best_move(&self, position: G::Position) -> Result<Option<Move<G>>, Error> {
+        let position = self.game.admit(position)?;
+        let mut best: Option<Ranked<G>> = None;
+        for ranked in self.ranked(position) {
+            let ranked = ranked?;
+            if best.is_none_or(|best| ranked.0 < best.0) {
+                best = Some(ranked);
+            }
+        }
+        Ok(best.map(|best| self.present(position, best, true)))
+    }
+
+    /// The best move of each side in turn, to the end of the game. An error ends the line.
+    pub fn best_line(&self, position: G::Position) -> impl Iterator<Item = Result<Move<G>, Error>> {
+        let mut position = Some(position);
+        core::iter::from_fn(move || {
+            let best = self.best_move(position.take()?).transpose()?;
+            position = best.as_ref().ok().map(|best| best.next);
+            Some(best)
+        })
+    }
+
+    fn ranked(&self, position: G::Position) -> impl Iterator<Item = Result<Ranked<G>, Error>> {
+        let mover = self.game.to_move(position);
+        self.game.moves(position).enumerate().map(move |(place, step)| {
+            let score = step.score.wrapping_add(self.admitted_score(step.next)?);
+            Ok(((Reverse(mover.orient(score)), place), step))
+        })
+    }
+
+    fn present(&self, position: G::Position, ranked: Ranked<G>, best: bool) -> Move<G> {
+        let ((Reverse(worth), _), step) = ranked;
+        let score = self.game.to_move(position).orient(worth);
+        Move {
+            action: step.action,
+            value: self.game.value(position, score),
+            best,
+            score: step.score,
+            next: step.next,
+        }
+    }
+}
+
+/// No position of a built-in game has more moves than this.
+const PAGE: usize = 32;
+
+/// Sorts any number of moves without an allocator, a page at a time.
+struct Moves<'t, 'a, G: Game> {
+    table: &'t Table<'a, G>,
+    position: G::Position,
+    page: [Option<Ranked<G>>; PAGE],
+    taken: usize,
+    best: Option<Reverse<i64>>,
+}
+
+impl<G: Game> Moves<'_, '_, G> {
+    /// Fills the page with the moves that come next after `last`.
+    fn turn_page(&mut self, last: Option<Rank>) -> Result<(), Error> {
+        let mut len = 0;
+        for ranked in self.table.ranked(self.position) {
+            let ranked = ranked?;
+            if Some(ranked.0) <= last {
+                continue;
+            }
+            let mut at = len;
+            while at > 0 && self.page[at - 1].is_some_and(|(rank, _)| ranked.0 < rank) {
+                if at < PAGE {
+                    self.page[at] = self.page[at - 1];
+                }
+                at -= 1;
+            }
+            if at < PAGE {
+                self.page[at] = Some(ranked);
+            }
+            len = PAGE.min(len + 1);
+        }
+        self.taken = 0;
+        Ok(())
+    }
+}
+
+impl<G: Game> Iterator for Moves<'_, '_, G> {
+    type Item = Move<G>;
+
+    fn next(&mut self) -> Option<Move<G>> {
+        let ranked = self.page.get_mut(self.taken)?.take()?;
+        self.taken += 1;
+        if self.taken == PAGE {
+            // The first page probed these same bytes without an error.
+            self.turn_page(Some(ranked.0)).ok()?;
+        }
+        let (worth, _) = ranked.0;
+        let best = *self.best.get_or_insert(worth) == worth;
+        Some(self.table.present(self.position, ranked, best))
+    }
+}

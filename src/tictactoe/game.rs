@@ -1,0 +1,276 @@
+//! The rules of tic-tac-toe.
+
+use super::layout::Layout;
+use super::lines::Lines;
+use super::notation::Written;
+use super::{Board, MAX_CELLS, Mark, Outcome, Rule};
+use crate::grid::Sealed;
+use crate::{
+    Cell, Error, Game, GameError, GridGame, Index, PositionError, Side, Step, TableFile,
+};
+
+/// A board size, a line length and a rule. The default is 3×3 under [`Rule::Difference`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TicTacToe {
+    rows: u8,
+    columns: u8,
+    rule: Rule,
+    lines: Lines,
+    layout: Layout,
+}
+
+impl TicTacToe {
+    /// The game in which a line is `line` consecutive cells of a row, a column or a diagonal.
+    pub fn new(rows: usize, columns: usize, line: usize, rule: Rule) -> Result<Self, GameError> {
+        let longest = rows.max(columns);
+        match rows.saturating_mul(columns) {
+            0 => Err(GameError::NoCells { rows, columns }),
+            cells if cells > MAX_CELLS => Err(GameError::BoardTooLarge { rows, columns }),
+            _ if !(1..=longest).contains(&line) => Err(GameError::LineLength { line, longest }),
+            _ => Ok(Self::within_limits(rows as u8, columns as u8, line as u32, rule)),
+        }
+    }
+
+    fn within_limits(rows: u8, columns: u8, line: u32, rule: Rule) -> Self {
+        TicTacToe {
+            rows,
+            columns,
+            rule,
+            lines: Lines::new(rows.into(), columns.into(), line),
+            layout: Layout::for_board((rows * columns).into()),
+        }
+    }
+
+    pub(super) fn of_file(file: &TableFile<'_>) -> Result<Self, Error> {
+        file.expect_game::<Self>()?;
+        let [rows, columns, line, rule, scheme, low_cells] = file.leading_parameters()?;
+        let (Some(&rule), 0) = (Rule::ALL.get(rule), scheme) else {
+            return Err(Error::Unsupported);
+        };
+        let game = Self::new(rows, columns, line, rule).ok();
+        game.and_then(|game| game.with_low_cells(low_cells.try_into().ok()?))
+            .ok_or_else(|| file.sections.damaged_parameters())
+    }
+
+    /// The number of cells in a line.
+    pub fn line(&self) -> usize {
+        self.lines.length as usize
+    }
+
+    /// How the game ends and is scored.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The number of lines that `mark` has on a board of this size.
+    pub fn lines(&self, board: Board, mark: Mark) -> usize {
+        self.lines.count(board.with_to_move(mark).mine) as usize
+    }
+
+    /// The lines within a set of cells that count towards the result.
+    #[doc(hidden)]
+    #[inline]
+    pub fn counted_lines(&self, cells: u32) -> u32 {
+        match self.rule.ends_at_first_line() {
+            true => self.lines.any(cells).into(),
+            false => self.lines.count(cells),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    #[doc(hidden)]
+    pub fn with_low_cells(self, low_cells: u32) -> Option<Self> {
+        let layout = self.layout.with_low_cells(low_cells)?;
+        Some(TicTacToe { layout, ..self })
+    }
+
+    /// A bit for each cell that can be marked.
+    #[inline]
+    fn open_cells(&self, board: Board) -> u32 {
+        let ended = self.rule.ends_at_first_line()
+            && (self.lines.any(board.theirs) || self.lines.any(board.mine));
+        if ended { 0 } else { board.empty() }
+    }
+
+    /// Gives the move to the side that has it if X started.
+    fn infer_side(&self, board: Board) -> Result<Board, PositionError> {
+        if !self.rule.ends_at_first_line() {
+            return Err(PositionError::SideMissing);
+        }
+        let board = board.with_to_move(Mark::X);
+        match (board.mine.count_ones(), board.theirs.count_ones()) {
+            (x, o) if x == o => Ok(board),
+            (x, o) if x == o + 1 => Ok(board.with_to_move(Mark::O)),
+            (x, o) => Err(PositionError::SideUnclear { x, o }),
+        }
+    }
+}
+
+impl Default for TicTacToe {
+    fn default() -> Self {
+        Self::within_limits(3, 3, 3, Rule::Difference)
+    }
+}
+
+impl Game for TicTacToe {
+    type Position = Board;
+    type Action = Cell;
+    type Value = Outcome;
+
+    const NAME: &'static str = "tictactoe";
+
+    fn parameters(&self) -> impl Iterator<Item = i64> {
+        let (rows, columns) = (self.rows.into(), self.columns.into());
+        let (line, rule) = (self.lines.length, self.rule as u32);
+        [rows, columns, line, rule, 0, self.layout.low_cells].into_iter().map(i64::from)
+    }
+
+    #[inline]
+    fn to_move(&self, board: Board) -> Side {
+        board.to_move.side()
+    }
+
+    #[inline]
+    fn moves(&self, board: Board) -> impl Iterator<Item = Step<Cell, Board>> {
+        let mut open = self.open_cells(board);
+        core::iter::from_fn(move || {
+            let bit = (open != 0).then(|| open.trailing_zeros() as u8)?;
+            open &= open - 1;
+            Some(Step {
+                action: Cell {
+                    row: (bit / board.columns).into(),
+                    column: (bit % board.columns).into(),
+                },
+                score: 0,
+                next: board.mark(bit.into()),
+            })
+        })
+    }
+
+    #[inline]
+    fn final_score(&self, board: Board) -> i64 {
+        let lines = |cells| i64::from(self.counted_lines(cells));
+        let worth = self.rule.line_worth(board.empty().count_ones());
+        board.to_move.side().orient((lines(board.mine) - lines(board.theirs)) * worth)
+    }
+
+    #[inline]
+    fn value(&self, board: Board, score: i64) -> Outcome {
+        if !self.rule.ends_at_first_line() {
+            return Outcome::Difference(score);
+        }
+        let empty = board.empty().count_ones();
+        if score == 0 {
+            return Outcome::Draw { plies: empty };
+        }
+        let empty_at_end = score.unsigned_abs() - 1;
+        Outcome::Win {
+            winner: if score > 0 { Mark::O } else { Mark::X },
+            plies: u64::from(empty).saturating_sub(empty_at_end) as u32,
+        }
+    }
+
+    fn levels(&self) -> u64 {
+        u64::from(self.layout.high_cells()) + 1
+    }
+
+    #[inline]
+    fn block_len(&self, block: u64) -> u64 {
+        self.layout.block_len(block)
+    }
+
+    #[inline]
+    fn index(&self, board: Board) -> Index {
+        self.layout.index((board.mine, board.theirs))
+    }
+
+    /// Of the two boards with this index, the one with O to move.
+    fn position(&self, index: Index) -> Board {
+        let (mine, theirs) = self.layout.marks(index).unwrap_or_default();
+        Board {
+            mine,
+            theirs,
+            to_move: Mark::O,
+            ..self.start()
+        }
+    }
+
+    fn blocks(&self) -> u64 {
+        self.layout.blocks()
+    }
+
+    fn level_of(&self, block: u64) -> u64 {
+        self.layout.level_of(block)
+    }
+
+    fn positions(&self) -> u64 {
+        2 * 3_u64.pow(self.layout.cells)
+    }
+
+    #[inline]
+    fn admit(&self, board: Board) -> Result<Board, PositionError> {
+        if (board.rows, board.columns) != (self.rows, self.columns) {
+            return Err(PositionError::WrongShape {
+                expected: (self.rows(), self.columns()),
+                found: (board.rows(), board.columns()),
+            });
+        }
+        let first_line_ends = self.rule.ends_at_first_line();
+        if first_line_ends && self.lines.any(board.mine) && self.lines.any(board.theirs) {
+            return Err(PositionError::TwoWinners);
+        }
+        Ok(board)
+    }
+}
+
+impl Sealed for TicTacToe {}
+
+impl GridGame for TicTacToe {
+    fn rows(&self) -> usize {
+        self.rows.into()
+    }
+
+    fn columns(&self) -> usize {
+        self.columns.into()
+    }
+
+    fn start(&self) -> Board {
+        Board {
+            mine: 0,
+            theirs: 0,
+            rows: self.rows,
+            columns: self.columns,
+            to_move: Mark::X,
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<Board, PositionError> {
+        let Written {
+            mut board,
+            has_side,
+        } = Written::parse(text)?;
+        if board.rows == 1 {
+            board = Board::from_cells(self.rows(), self.columns(), board.cells(), board.to_move)?;
+        }
+        let board = self.admit(board)?;
+        if has_side { Ok(board) } else { self.infer_side(board) }
+    }
+
+    fn play(&self, board: Board, cell: Cell) -> Result<Board, PositionError> {
+        if self.open_cells(self.admit(board)?) == 0 {
+            return Err(PositionError::GameOver);
+        }
+        board.play(cell)
+    }
+
+    fn side_name(&self, side: Side) -> &'static str {
+        match side {
+            Side::Max => Mark::O.name(),
+            Side::Min => Mark::X.name(),
+        }
+    }
+}

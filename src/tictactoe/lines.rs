@@ -1,0 +1,47 @@
+//! Finding lines in a set of cells, one direction at a time.
+
+/// Every line of a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Lines {
+    pub length: u32,
+    /// For each direction, the bits from one cell to the next, and the cells where a line can start.
+    directions: [(u32, u32); 4],
+}
+
+impl Lines {
+    pub fn new(rows: u32, columns: u32, length: u32) -> Lines {
+        let reach = length - 1;
+        let mut directions = [1, columns, columns + 1, columns - 1].map(|step| (step, 0));
+        for row in 0..rows {
+            for column in 0..columns {
+                let (right, left) = (column + reach < columns, column >= reach);
+                // A single cell is one line, not one in each direction.
+                let down = row + reach < rows && reach > 0;
+                let fits = [right, down, down && right, down && left];
+                for ((_, starts), fits) in directions.iter_mut().zip(fits) {
+                    *starts |= u32::from(fits) << (row * columns + column);
+                }
+            }
+        }
+        Lines { length, directions }
+    }
+
+    /// For each direction, the first cell of each line within `cells`.
+    #[inline]
+    fn starts(&self, cells: u32) -> [u32; 4] {
+        self.directions.map(|(step, starts)| {
+            let along = (0..self.length).map(|distance| cells.unbounded_shr(distance * step));
+            along.fold(starts, |starts, shifted| starts & shifted)
+        })
+    }
+
+    #[inline]
+    pub fn count(&self, cells: u32) -> u32 {
+        self.starts(cells).iter().map(|starts| starts.count_ones()).sum()
+    }
+
+    #[inline]
+    pub fn any(&self, cells: u32) -> bool {
+        self.starts(cells) != [0; 4]
+    }
+}

@@ -1,0 +1,64 @@
+//! Tic-tac-toe on any board of up to 20 cells, with any line length, under three [rules](Rule).
+//!
+//! ```
+//! use retrotab::tictactoe::{Mark, Outcome, Table};
+//!
+//! let table = Table::from_bytes(include_bytes!("../../tables/tictactoe-classic.rtab"))?;
+//! let board = table.parse("XO./.../...")?;
+//! assert_eq!(table.value(board)?, Outcome::Win { winner: Mark::X, plies: 5 });
+//! # Ok::<(), retrotab::Error>(())
+//! ```
+
+mod board;
+mod game;
+#[doc(hidden)]
+pub mod layout;
+mod lines;
+mod notation;
+mod outcome;
+mod rule;
+
+pub use board::{Board, Mark};
+pub use game::TicTacToe;
+pub use outcome::Outcome;
+pub use rule::Rule;
+
+use crate::{Error, TableFile};
+
+/// The most cells that a board may have.
+pub const MAX_CELLS: usize = 20;
+
+/// A solved board.
+pub type Table<'a> = crate::Table<'a, TicTacToe>;
+
+impl<'a> TryFrom<TableFile<'a>> for Table<'a> {
+    type Error = Error;
+
+    fn try_from(file: TableFile<'a>) -> Result<Self, Error> {
+        let game = TicTacToe::of_file(&file)?;
+        Table::new(file, game)
+    }
+}
+
+impl Table<'static> {
+    /// The 3×3 table under [`Rule::Difference`], compiled into the program.
+    #[cfg(feature = "embed-difference")]
+    pub fn difference() -> Self {
+        Self::embedded(include_bytes!("../../tables/tictactoe.rtab"))
+    }
+
+    /// The 3×3 table under [`Rule::Classic`], compiled into the program.
+    #[cfg(feature = "embed-classic")]
+    pub fn classic() -> Self {
+        Self::embedded(include_bytes!("../../tables/tictactoe-classic.rtab"))
+    }
+
+    #[cfg(any(feature = "embed-difference", feature = "embed-classic"))]
+    fn embedded(bytes: &'static [u8]) -> Self {
+        // Not `expect` on the error, whose formatting would cost firmware kilobytes.
+        let Ok(table) = Self::from_bytes(bytes) else {
+            panic!("the embedded table is damaged")
+        };
+        table
+    }
+}
