@@ -17,13 +17,19 @@ pub enum Error {
     Empty,
     #[error("not a retrotab table: it does not start with the table signature")]
     NotATable,
-    #[error("the table has format version {found} and this release reads up to {VERSION}: upgrade retrotab")]
+    #[error(
+        "the table has format version {found} and this release reads up to {VERSION}: upgrade retrotab"
+    )]
     NewerVersion { found: u32 },
     #[error("the table uses an encoding, rule or index that this release lacks: upgrade retrotab")]
     Unsupported,
-    #[error("the table is truncated: expected {expected} bytes, found {found}; copy or build it again")]
+    #[error(
+        "the table is truncated: expected {expected} bytes, found {found}; copy or build it again"
+    )]
     Truncated { expected: u64, found: u64 },
-    #[error("the table has extra bytes at its end: expected {expected} bytes, found {found}; copy or build it again")]
+    #[error(
+        "the table has extra bytes at its end: expected {expected} bytes, found {found}; copy or build it again"
+    )]
     Extended { expected: u64, found: u64 },
     #[error("the table is damaged in its {part}, bytes {start} to {end}; copy or build it again")]
     Damaged { part: Part, start: u64, end: u64 },

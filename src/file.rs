@@ -102,7 +102,8 @@ impl<'a> TableFile<'a> {
     pub fn verify_range(&self, bytes: core::ops::Range<u64>) -> Result<(), Error> {
         use crate::format::chunk::LEN;
         let all = self.sections.chunks.numbers();
-        let mut overlapped = (bytes.start / LEN).max(all.start)..bytes.end.div_ceil(LEN).min(all.end);
+        let mut overlapped =
+            (bytes.start / LEN).max(all.start)..bytes.end.div_ceil(LEN).min(all.end);
         overlapped.try_for_each(|number| self.verify_chunk(number))
     }
 

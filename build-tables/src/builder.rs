@@ -80,12 +80,20 @@ impl<'a> Builder<'a> {
     }
 
     /// The value of one position, with no table made.
-    pub fn value<G: Solvable>(&mut self, game: &G, position: G::Position) -> Result<G::Value, BuildError> {
+    pub fn value<G: Solvable>(
+        &mut self,
+        game: &G,
+        position: G::Position,
+    ) -> Result<G::Value, BuildError> {
         let position = game.admit(position)?;
         let forecast = game.forecast()?;
         check_memory(forecast.solving_memory(game))?;
         let mut score = 0;
-        self.run(game, forecast, Goal::Score(game.index(position), &mut score))?;
+        self.run(
+            game,
+            forecast,
+            Goal::Score(game.index(position), &mut score),
+        )?;
         Ok(game.value(position, game.to_move(position).orient(score)))
     }
 
@@ -97,14 +105,20 @@ impl<'a> Builder<'a> {
         check_memory(needed)?;
         let mut bytes = Vec::new();
         let likely_len = usize::try_from(cost.disk).unwrap_or(usize::MAX);
-        bytes.try_reserve(likely_len).map_err(|_| BuildError::AllocationFailed { needed })?;
+        bytes
+            .try_reserve(likely_len)
+            .map_err(|_| BuildError::AllocationFailed { needed })?;
         self.write(game, forecast, &mut bytes)?;
         Ok(bytes)
     }
 
     /// Checks, as [`Builder::to_file`] does first, that the memory and the disk suffice.
     #[cfg(feature = "files")]
-    pub fn check_room(&self, game: &impl Solvable, path: impl AsRef<std::path::Path>) -> Result<(), BuildError> {
+    pub fn check_room(
+        &self,
+        game: &impl Solvable,
+        path: impl AsRef<std::path::Path>,
+    ) -> Result<(), BuildError> {
         let cost = self.cost(game)?;
         let paths = crate::output::Paths::of(path.as_ref())?;
         check_memory(cost.memory)?;
@@ -116,7 +130,11 @@ impl<'a> Builder<'a> {
     /// Until then the work is in `path.partial` and `path.journal`. If the build is stopped, killed
     /// or out of disk, the same call resumes from them.
     #[cfg(feature = "files")]
-    pub fn to_file(&mut self, game: &impl Solvable, path: impl AsRef<std::path::Path>) -> Result<Report, BuildError> {
+    pub fn to_file(
+        &mut self,
+        game: &impl Solvable,
+        path: impl AsRef<std::path::Path>,
+    ) -> Result<Report, BuildError> {
         self.check_room(game, &path)?;
         let mut sink = crate::output::FileSink::open(crate::output::Paths::of(path.as_ref())?)?;
         match self.write(game, game.forecast()?, &mut sink) {
@@ -125,7 +143,11 @@ impl<'a> Builder<'a> {
                 bytes: sink.publish()?,
                 resumed_bytes,
             }),
-            Err(resumable @ (BuildError::Stopped | BuildError::Io { .. } | BuildError::AllocationFailed { .. })) => Err(resumable),
+            Err(
+                resumable @ (BuildError::Stopped
+                | BuildError::Io { .. }
+                | BuildError::AllocationFailed { .. }),
+            ) => Err(resumable),
             Err(lasting) => {
                 sink.discard();
                 Err(lasting)
@@ -134,7 +156,12 @@ impl<'a> Builder<'a> {
     }
 
     /// Returns the bytes taken over from an earlier build.
-    fn write(&mut self, game: &impl Solvable, forecast: Forecast, sink: &mut dyn Sink) -> Result<u64, BuildError> {
+    fn write(
+        &mut self,
+        game: &impl Solvable,
+        forecast: Forecast,
+        sink: &mut dyn Sink,
+    ) -> Result<u64, BuildError> {
         let mut writer = Writer::new(game, self.encoding, sink)?;
         self.run(game, forecast, Goal::Table(&mut writer))?;
         let resumed_bytes = writer.resumed_bytes();
@@ -142,12 +169,21 @@ impl<'a> Builder<'a> {
         Ok(resumed_bytes)
     }
 
-    fn run(&mut self, game: &impl Solvable, forecast: Forecast, goal: Goal<'_, '_>) -> Result<(), BuildError> {
+    fn run(
+        &mut self,
+        game: &impl Solvable,
+        forecast: Forecast,
+        goal: Goal<'_, '_>,
+    ) -> Result<(), BuildError> {
         let is_small = forecast.slots < forecast.threads_pay_from;
         game.run(Job {
             goal,
             forecast,
-            workers: &Workers::new(if is_small { NonZero::new(1) } else { self.threads }),
+            workers: &Workers::new(if is_small {
+                NonZero::new(1)
+            } else {
+                self.threads
+            }),
             vectors: self.vectors,
             watcher: &mut self.watcher,
         })

@@ -42,7 +42,8 @@ impl Forecast {
     }
 
     pub(crate) fn cost(&self, game: &impl Game, encoding: Encoding) -> Cost {
-        let packed = |slots: u64| u128::from(encoding.entries(slots)) * u128::from(self.value_bits) / 8;
+        let packed =
+            |slots: u64| u128::from(encoding.entries(slots)) * u128::from(self.value_bits) / 8;
         let directory = u128::from(encoding.entries(game.blocks())) * u128::from(Entry::LEN);
         let body = packed(self.slots) + directory;
         let checksums = 8 * body.div_ceil(chunk::LEN.into());
@@ -53,7 +54,9 @@ impl Forecast {
         Cost {
             positions: game.positions(),
             memory: memory.try_into().unwrap_or(u64::MAX),
-            disk: (front as u128 + body + checksums).try_into().unwrap_or(u64::MAX),
+            disk: (front as u128 + body + checksums)
+                .try_into()
+                .unwrap_or(u64::MAX),
         }
     }
 }

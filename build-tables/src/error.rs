@@ -12,7 +12,10 @@ use crate::ByteCount;
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum BuildError {
     #[error("cannot write {}: {error}", path.display())]
-    Io { path: PathBuf, error: std::io::Error },
+    Io {
+        path: PathBuf,
+        error: std::io::Error,
+    },
     #[error("another build is writing {}; wait for it, or choose another output", path.display())]
     Busy { path: PathBuf },
     #[error("the build was stopped")]
@@ -52,8 +55,12 @@ pub enum Fault {
     Cycle { next: String },
     #[error("its value or a score is past the limit of -{MAX_VALUE} to {MAX_VALUE}")]
     ValueTooLarge,
-    #[error("the move to {next} keeps the turn, but `small` needs turns that alternate; use `fast`")]
+    #[error(
+        "the move to {next} keeps the turn, but `small` needs turns that alternate; use `fast`"
+    )]
     KeepsTurn { next: String },
-    #[error("it and its successor {next} are both in odd blocks, which `small` leaves out; use `fast`")]
+    #[error(
+        "it and its successor {next} are both in odd blocks, which `small` leaves out; use `fast`"
+    )]
     BothLeftOut { next: String },
 }

@@ -32,9 +32,9 @@ mod solvable;
 mod verify;
 mod workers;
 
+pub use builder::Builder;
 #[cfg(feature = "files")]
 pub use builder::Report;
-pub use builder::Builder;
 pub use cost::{ByteCount, Cost};
 pub use error::{BuildError, Fault};
 pub use progress::Progress;

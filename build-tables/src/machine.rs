@@ -14,7 +14,9 @@ pub(crate) fn check_memory(needed: u64) -> Result<(), BuildError> {
         return Ok(());
     }
     match available_memory() {
-        Some(available) if available < needed => Err(BuildError::NotEnoughMemory { needed, available }),
+        Some(available) if available < needed => {
+            Err(BuildError::NotEnoughMemory { needed, available })
+        }
         _ => Ok(()),
     }
 }
@@ -26,8 +28,12 @@ fn available_memory() -> Option<u64> {
     let only_this = ProcessesToUpdate::Some(&[pid]);
     system.refresh_processes_specifics(only_this, false, ProcessRefreshKind::nothing());
     // Not the container's `free_memory`, which counts the page cache as taken.
-    let limits = system.process(pid).and_then(sysinfo::Process::cgroup_limits);
-    let container = limits.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let limits = system
+        .process(pid)
+        .and_then(sysinfo::Process::cgroup_limits);
+    let container = limits.map_or(u64::MAX, |limits| {
+        limits.total_memory.saturating_sub(limits.rss)
+    });
     Some(system.available_memory().min(container))
 }
 

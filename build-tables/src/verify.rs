@@ -21,8 +21,14 @@ const TASKS_A_THREAD: usize = 256;
 pub enum VerifyError {
     #[error(transparent)]
     Table(#[from] retrotab::Error),
-    #[error("wrong value at position {position}: the table has score {found}, but the rules give {expected}; build it again")]
-    WrongValue { position: String, expected: i64, found: i64 },
+    #[error(
+        "wrong value at position {position}: the table has score {found}, but the rules give {expected}; build it again"
+    )]
+    WrongValue {
+        position: String,
+        expected: i64,
+        found: i64,
+    },
     #[error("the proof was stopped")]
     Stopped,
 }
@@ -44,11 +50,17 @@ pub fn verify_deep<G: Game + Sync>(
     });
     let (workers, mut done) = (Workers::new(None), 0);
     loop {
-        let wave: Vec<_> = pieces.by_ref().take(TASKS_A_THREAD * workers.count()).collect();
+        let wave: Vec<_> = pieces
+            .by_ref()
+            .take(TASKS_A_THREAD * workers.count())
+            .collect();
         if wave.is_empty() {
             return Ok(());
         }
-        done += wave.iter().map(|(_, slots)| slots.end - slots.start).sum::<u64>();
+        done += wave
+            .iter()
+            .map(|(_, slots)| slots.end - slots.start)
+            .sum::<u64>();
         let proofs = workers.map(wave, |(block, slots)| prove(table, block, slots));
         proofs.into_iter().collect::<Result<(), _>>()?;
         if watcher(Progress::of_slots(done, slots, table.file().positions())).is_break() {
@@ -71,7 +83,11 @@ fn prove<G: Game>(table: &Table<'_, G>, block: u64, slots: Range<u64>) -> Result
         let found = table.score(position)?;
         if found != expected {
             let position = format!("{position:?}");
-            return Err(VerifyError::WrongValue { position, expected, found });
+            return Err(VerifyError::WrongValue {
+                position,
+                expected,
+                found,
+            });
         }
     }
     Ok(())

@@ -24,7 +24,10 @@ impl Workers {
     }
 
     pub fn count(&self) -> usize {
-        1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads)
+        1 + self
+            .helpers
+            .as_ref()
+            .map_or(0, ThreadPool::current_num_threads)
     }
 
     /// The result of each task, in order.

@@ -79,7 +79,10 @@ impl Entry {
     #[inline(always)]
     fn pack_by<const N: usize, T: Copy + Into<i64>>(self, values: &[T], out: &mut [u8]) {
         let join = |group: &[T]| {
-            let excesses = group.iter().rev().map(|&value| (value.into() - self.base) as u64);
+            let excesses = group
+                .iter()
+                .rev()
+                .map(|&value| (value.into() - self.base) as u64);
             excesses.fold(0, |joined, excess| joined << self.width | excess)
         };
         let (mut at, mut carry, mut carried) = (0, 0, 0);

@@ -20,7 +20,9 @@ pub const LEN: usize = 104;
 const CHECKSUM_AT: usize = LEN - 8;
 
 fn fixed_little_endian() -> impl Config {
-    config::standard().with_little_endian().with_fixed_int_encoding()
+    config::standard()
+        .with_little_endian()
+        .with_fixed_int_encoding()
 }
 
 /// The name of a game, as a table records it.
@@ -32,7 +34,9 @@ impl GameName {
     #[doc(hidden)]
     pub fn new(name: &str) -> Option<GameName> {
         let mut padded = [0; 32];
-        padded.get_mut(..name.len())?.copy_from_slice(name.as_bytes());
+        padded
+            .get_mut(..name.len())?
+            .copy_from_slice(name.as_bytes());
         let padded = GameName(padded);
         (!name.is_empty() && padded.as_bytes().len() == name.len()).then_some(padded)
     }
@@ -170,5 +174,9 @@ pub fn encode_parameters(parameters: impl Iterator<Item = i64>) -> impl Iterator
 
 /// The parameters in `bytes`.
 pub(crate) fn decode_parameters(bytes: &[u8]) -> impl Iterator<Item = i64> {
-    bytes.as_chunks().0.iter().map(|&word| i64::from_le_bytes(word))
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| i64::from_le_bytes(word))
 }

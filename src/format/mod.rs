@@ -65,6 +65,9 @@ impl FromStr for Encoding {
 
     fn from_str(text: &str) -> Result<Self, GameError> {
         let named = |encoding: &Encoding| encoding.name().eq_ignore_ascii_case(text);
-        Self::ALL.into_iter().find(named).ok_or(GameError::UnknownEncoding)
+        Self::ALL
+            .into_iter()
+            .find(named)
+            .ok_or(GameError::UnknownEncoding)
     }
 }

@@ -7,9 +7,7 @@ use super::{MAX_SCORE, MAX_SPAN, Profile};
 use crate::bytes::Bytes;
 use crate::format::header::decode_parameters;
 use crate::grid::Sealed;
-use crate::{
-    Cell, Error, Game, GameError, GridGame, Index, PositionError, Side, Step, TableFile,
-};
+use crate::{Cell, Error, Game, GameError, GridGame, Index, PositionError, Side, Step, TableFile};
 
 /// Rows, columns, and the kind and size of the split come before the matrices.
 const LEADING_PARAMETERS: usize = 4;
@@ -96,7 +94,9 @@ impl<'a> Staircase<'a> {
             return Err(damaged());
         }
         let game = Self::with_scores(rows, columns, file.bytes.detach(matrices));
-        game.ok().and_then(|game| game.with_split(split)).ok_or_else(damaged)
+        game.ok()
+            .and_then(|game| game.with_split(split))
+            .ok_or_else(damaged)
     }
 
     /// What `side` scores by taking `cell`: its entry in A for [`Side::Max`], in B for [`Side::Min`].
@@ -209,7 +209,9 @@ impl Game for Staircase<'_> {
     }
 
     fn position(&self, index: Index) -> Profile {
-        self.layout.outline(index).map_or_else(|| self.start(), Profile::from_outline)
+        self.layout
+            .outline(index)
+            .map_or_else(|| self.start(), Profile::from_outline)
     }
 
     fn blocks(&self) -> u64 {
@@ -217,7 +219,9 @@ impl Game for Staircase<'_> {
     }
 
     fn level_of(&self, block: u64) -> u64 {
-        self.layout.block(block).map_or(0, |(band, _)| self.layout.level(band.high))
+        self.layout
+            .block(block)
+            .map_or(0, |(band, _)| self.layout.level(band.high))
     }
 
     fn positions(&self) -> u64 {

@@ -145,7 +145,8 @@ impl Layout {
     /// A move within the high part, or into it, raises the level by one. No other move changes it.
     pub fn level(&self, high: u64) -> u64 {
         let ones = places(high).zip(self.ones - high.count_ones()..);
-        ones.map(|(place, below)| u64::from(self.rise(place, below))).sum()
+        ones.map(|(place, below)| u64::from(self.rise(place, below)))
+            .sum()
     }
 
     /// The levels climbed by the one at `place`, which has `below` ones under it and began at bit `below`.

@@ -61,7 +61,10 @@ impl Profile {
     }
 
     pub(super) fn from_outline(outline: u64) -> Profile {
-        let taken: u32 = places(outline).zip(0..).map(|(place, below)| place - below).sum();
+        let taken: u32 = places(outline)
+            .zip(0..)
+            .map(|(place, below)| place - below)
+            .sum();
         Profile {
             outline,
             rows: outline.count_ones() as u16,
@@ -96,7 +99,10 @@ impl Profile {
     /// The profile after `cell` is taken. A profile does not know the width of its grid;
     /// [`GridGame::play`](crate::GridGame::play) checks that too.
     pub fn play(self, cell: Cell) -> Result<Profile, PositionError> {
-        let length = self.lengths().nth(cell.row).ok_or(PositionError::CellOutside)?;
+        let length = self
+            .lengths()
+            .nth(cell.row)
+            .ok_or(PositionError::CellOutside)?;
         if cell.column < length {
             return Err(PositionError::CellTaken);
         }
@@ -138,7 +144,9 @@ pub(super) fn with_lengths(
         for word in core::iter::once(first).chain(words) {
             let length = lengths.get_mut(rows).ok_or(PositionError::ProfileSize)?;
             rows += 1;
-            *length = word.parse().map_err(|_| PositionError::BadLength { row: rows })?;
+            *length = word
+                .parse()
+                .map_err(|_| PositionError::BadLength { row: rows })?;
         }
     }
     make(&lengths[..rows])

@@ -80,7 +80,10 @@ pub fn choose_in_parity(bits: u32, ones: u32, parity: u32) -> u64 {
 /// The number of smaller patterns with as many ones.
 #[inline]
 pub fn rank(pattern: u64) -> u64 {
-    places(pattern).zip(1..).map(|(place, ones)| choose(place, ones)).sum()
+    places(pattern)
+        .zip(1..)
+        .map(|(place, ones)| choose(place, ones))
+        .sum()
 }
 
 /// The inverse of [`rank`].

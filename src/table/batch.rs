@@ -50,7 +50,10 @@ impl<G: Game, I: Iterator<Item = G::Position>> Values<'_, '_, G, I> {
                 Err(_) => (position, None),
             });
         }
-        for index in self.group[..count].iter().filter_map(|ahead| ahead.as_ref()?.1) {
+        for index in self.group[..count]
+            .iter()
+            .filter_map(|ahead| ahead.as_ref()?.1)
+        {
             if let Some(entry) = table.entry_offset(index).and_then(|at| array_at(bytes, at)) {
                 prefetch(bytes, Entry::decode(entry).word_offset(index.slot));
             }
@@ -80,6 +83,9 @@ impl<G: Game, I: Iterator<Item = G::Position>> Iterator for Values<'_, '_, G, I>
     fn size_hint(&self) -> (usize, Option<usize>) {
         let (least, most) = self.positions.size_hint();
         let waiting = self.waiting.len();
-        (least.saturating_add(waiting), most.and_then(|most| most.checked_add(waiting)))
+        (
+            least.saturating_add(waiting),
+            most.and_then(|most| most.checked_add(waiting)),
+        )
     }
 }

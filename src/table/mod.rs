@@ -82,7 +82,10 @@ impl<'a, G: Game> Table<'a, G> {
     #[inline(always)]
     fn score_at(&self, position: G::Position, index: Index) -> Result<i64, Error> {
         match self.entry_offset(index) {
-            Some(entry) => Ok(self.game.to_move(position).orient(self.stored(entry, index.slot)?)),
+            Some(entry) => Ok(self
+                .game
+                .to_move(position)
+                .orient(self.stored(entry, index.slot)?)),
             None => self.search_one_ply(position),
         }
     }
@@ -98,20 +101,33 @@ impl<'a, G: Game> Table<'a, G> {
             let reply = self.stored(entry, index.slot)?;
             best = best.max(Some(mover.orient(step.score).wrapping_sub(reply)));
         }
-        Ok(best.map_or_else(|| self.game.final_score(position), |best| mover.orient(best)))
+        Ok(best.map_or_else(
+            || self.game.final_score(position),
+            |best| mover.orient(best),
+        ))
     }
 
     /// The file offset of a block's directory entry, if the block is stored.
     #[inline(always)]
     fn entry_offset(&self, index: Index) -> Option<u64> {
         let number = self.file.encoding().entry_of(index.block)?;
-        Some(self.file.header.directory_offset.wrapping_add(number.wrapping_mul(Entry::LEN)))
+        Some(
+            self.file
+                .header
+                .directory_offset
+                .wrapping_add(number.wrapping_mul(Entry::LEN)),
+        )
     }
 
     /// A stored value, which is from the mover's side.
     #[inline(always)]
     fn stored(&self, entry_offset: u64, slot: u64) -> Result<i64, Error> {
-        let stray = || Error::damaged(Part::Directory, entry_offset..entry_offset.saturating_add(Entry::LEN));
+        let stray = || {
+            Error::damaged(
+                Part::Directory,
+                entry_offset..entry_offset.saturating_add(Entry::LEN),
+            )
+        };
         let bytes: &[u8] = &self.file.bytes;
         let entry = Entry::decode(array_at(bytes, entry_offset).ok_or_else(stray)?);
         let word_offset = entry.word_offset(slot);

@@ -61,7 +61,10 @@ impl<G: Game> Table<'_, G> {
     }
 
     /// The moves that tie for best.
-    pub fn best_moves(&self, position: G::Position) -> Result<impl Iterator<Item = Move<G>>, Error> {
+    pub fn best_moves(
+        &self,
+        position: G::Position,
+    ) -> Result<impl Iterator<Item = Move<G>>, Error> {
         Ok(self.moves(position)?.take_while(|each| each.best))
     }
 
@@ -90,10 +93,13 @@ impl<G: Game> Table<'_, G> {
 
     fn ranked(&self, position: G::Position) -> impl Iterator<Item = Result<Ranked<G>, Error>> {
         let mover = self.game.to_move(position);
-        self.game.moves(position).enumerate().map(move |(place, step)| {
-            let score = step.score.wrapping_add(self.admitted_score(step.next)?);
-            Ok(((Reverse(mover.orient(score)), place), step))
-        })
+        self.game
+            .moves(position)
+            .enumerate()
+            .map(move |(place, step)| {
+                let score = step.score.wrapping_add(self.admitted_score(step.next)?);
+                Ok(((Reverse(mover.orient(score)), place), step))
+            })
     }
 
     fn present(&self, position: G::Position, ranked: Ranked<G>, best: bool) -> Move<G> {

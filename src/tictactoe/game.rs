@@ -5,9 +5,7 @@ use super::lines::Lines;
 use super::notation::Written;
 use super::{Board, MAX_CELLS, Mark, Outcome, Rule};
 use crate::grid::Sealed;
-use crate::{
-    Cell, Error, Game, GameError, GridGame, Index, PositionError, Side, Step, TableFile,
-};
+use crate::{Cell, Error, Game, GameError, GridGame, Index, PositionError, Side, Step, TableFile};
 
 /// A board size, a line length and a rule. The default is 3×3 under [`Rule::Difference`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +25,12 @@ impl TicTacToe {
             0 => Err(GameError::NoCells { rows, columns }),
             cells if cells > MAX_CELLS => Err(GameError::BoardTooLarge { rows, columns }),
             _ if !(1..=longest).contains(&line) => Err(GameError::LineLength { line, longest }),
-            _ => Ok(Self::within_limits(rows as u8, columns as u8, line as u32, rule)),
+            _ => Ok(Self::within_limits(
+                rows as u8,
+                columns as u8,
+                line as u32,
+                rule,
+            )),
         }
     }
 
@@ -126,7 +129,9 @@ impl Game for TicTacToe {
     fn parameters(&self) -> impl Iterator<Item = i64> {
         let (rows, columns) = (self.rows.into(), self.columns.into());
         let (line, rule) = (self.lines.length, self.rule as u32);
-        [rows, columns, line, rule, 0, self.layout.low_cells].into_iter().map(i64::from)
+        [rows, columns, line, rule, 0, self.layout.low_cells]
+            .into_iter()
+            .map(i64::from)
     }
 
     #[inline]
@@ -155,7 +160,10 @@ impl Game for TicTacToe {
     fn final_score(&self, board: Board) -> i64 {
         let lines = |cells| i64::from(self.counted_lines(cells));
         let worth = self.rule.line_worth(board.empty().count_ones());
-        board.to_move.side().orient((lines(board.mine) - lines(board.theirs)) * worth)
+        board
+            .to_move
+            .side()
+            .orient((lines(board.mine) - lines(board.theirs)) * worth)
     }
 
     #[inline]
@@ -257,7 +265,11 @@ impl GridGame for TicTacToe {
             board = Board::from_cells(self.rows(), self.columns(), board.cells(), board.to_move)?;
         }
         let board = self.admit(board)?;
-        if has_side { Ok(board) } else { self.infer_side(board) }
+        if has_side {
+            Ok(board)
+        } else {
+            self.infer_side(board)
+        }
     }
 
     fn play(&self, board: Board, cell: Cell) -> Result<Board, PositionError> {

@@ -116,13 +116,21 @@ impl Layout {
             return None;
         }
         let magnitude = (block / 4) as i32;
-        let high = if block & 2 == 0 { magnitude } else { -magnitude };
-        Some((high, ((high ^ self.low_reach ^ block as i32) & 1) - self.low_reach))
+        let high = if block & 2 == 0 {
+            magnitude
+        } else {
+            -magnitude
+        };
+        Some((
+            high,
+            ((high ^ self.low_reach ^ block as i32) & 1) - self.low_reach,
+        ))
     }
 
     #[inline]
     pub fn block_len(&self, block: u64) -> u64 {
-        self.block(block).map_or(0, |(_, first)| (self.low_reach - first) as u64 / 2 + 1)
+        self.block(block)
+            .map_or(0, |(_, first)| (self.low_reach - first) as u64 / 2 + 1)
     }
 
     /// The inverse of [`Layout::index`].
@@ -130,7 +138,10 @@ impl Layout {
         let (high, first) = self.block(index.block)?;
         let slot = Some(index.slot).filter(|&slot| slot < self.block_len(index.block))?;
         let (high, low) = (marks(high), marks(first + 2 * slot as i32));
-        Some((high.0 << self.low_cells | low.0, high.1 << self.low_cells | low.1))
+        Some((
+            high.0 << self.low_cells | low.0,
+            high.1 << self.low_cells | low.1,
+        ))
     }
 
     /// The number of marks in the high part.

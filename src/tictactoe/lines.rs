@@ -37,7 +37,10 @@ impl Lines {
 
     #[inline]
     pub fn count(&self, cells: u32) -> u32 {
-        self.starts(cells).iter().map(|starts| starts.count_ones()).sum()
+        self.starts(cells)
+            .iter()
+            .map(|starts| starts.count_ones())
+            .sum()
     }
 
     #[inline]

@@ -59,6 +59,9 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Rule, GameError> {
         let named = |rule: &Rule| rule.name().eq_ignore_ascii_case(text);
-        Rule::ALL.into_iter().find(named).ok_or(GameError::UnknownRule)
+        Rule::ALL
+            .into_iter()
+            .find(named)
+            .ok_or(GameError::UnknownRule)
     }
 }

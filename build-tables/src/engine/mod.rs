@@ -64,12 +64,16 @@ impl Job<'_, '_> {
         match self.goal {
             Goal::Table(writer) => {
                 let unsolved = engine.resume(writer)?;
-                (0..unsolved).rev().try_for_each(|level| engine.solve(level, Pass::Write(writer)))?;
+                (0..unsolved)
+                    .rev()
+                    .try_for_each(|level| engine.solve(level, Pass::Write(writer)))?;
                 writer.flush()
             }
             Goal::Score(index, score) => {
                 let needed = game.level_of(index.block) as usize..schedule.levels();
-                needed.rev().try_for_each(|level| engine.solve(level, Pass::Solve))?;
+                needed
+                    .rev()
+                    .try_for_each(|level| engine.solve(level, Pass::Solve))?;
                 *score = engine.solved[schedule.start(index.block) + index.slot as usize].into();
                 Ok(())
             }
@@ -116,17 +120,25 @@ impl<K: Kernel> Engine<'_, K> {
                 workers: self.workers,
             };
             self.kernel.solve(self.vectors, &task, values)?;
-            Ok::<_, BuildError>(encoding.map(|encoding| pack(self.vectors, &portion, values, encoding)))
+            Ok::<_, BuildError>(
+                encoding.map(|encoding| pack(self.vectors, &portion, values, encoding)),
+            )
         };
 
         let batch = self.kernel.batch(self.vectors);
-        let mut portions = self.schedule.cut(level, batch, self.workers.count()).into_iter().peekable();
+        let mut portions = self
+            .schedule
+            .cut(level, batch, self.workers.count())
+            .into_iter()
+            .peekable();
         let mut unclaimed = &mut self.solving[..];
         while portions.peek().is_some() {
             let (mut wave, mut slots) = (Vec::new(), 0);
             while let Some(portion) = portions.next_if(|_| slots < WAVE_SLOTS) {
                 slots += portion.slots;
-                let values = unclaimed.split_off_mut(..portion.slots).expect("the widest level fits");
+                let values = unclaimed
+                    .split_off_mut(..portion.slots)
+                    .expect("the widest level fits");
                 wave.push((portion, values));
             }
             let write = || writer.as_deref_mut().map_or(Ok(()), Writer::flush);
@@ -150,6 +162,11 @@ impl<K: Kernel> Engine<'_, K> {
     }
 }
 
-fn pack<T: Lane>(vectors: Level, portion: &Portion<'_>, values: &[T], encoding: Encoding) -> Packed {
+fn pack<T: Lane>(
+    vectors: Level,
+    portion: &Portion<'_>,
+    values: &[T],
+    encoding: Encoding,
+) -> Packed {
     dispatch!(vectors, _ => Packed::new(portion.blocks(), values, encoding))
 }

@@ -53,7 +53,9 @@ impl Schedule {
             let block_lens = blocks.map(|block| game.block_len(block) as usize).collect();
             Class { block_lens, groups }
         };
-        let levels = sorted.into_iter().map(|classes| classes.into_values().map(class).collect());
+        let levels = sorted
+            .into_iter()
+            .map(|classes| classes.into_values().map(class).collect());
         let mut schedule = Schedule {
             levels: levels.collect(),
             starts: Vec::new(),
@@ -111,7 +113,9 @@ impl Schedule {
         let (mut portions, mut open) = (Vec::new(), Portion::default());
         for mut rest in self.runs(level) {
             while !rest.groups.is_empty() {
-                let wanted = (target - open.slots).div_ceil(rest.group_len()).next_multiple_of(batch);
+                let wanted = (target - open.slots)
+                    .div_ceil(rest.group_len())
+                    .next_multiple_of(batch);
                 let (groups, later) = rest.groups.split_at(wanted.min(rest.groups.len()));
                 let run = Run { groups, ..rest };
                 rest.groups = later;

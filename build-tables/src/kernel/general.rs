@@ -22,16 +22,27 @@ pub fn forecast(game: &impl Game) -> Result<Forecast, BuildError> {
     let needed = levels.saturating_add(blocks).saturating_mul(8);
     let zeros = |len: u64| bytemuck::allocation::try_zeroed_vec::<u64>(len.try_into().ok()?).ok();
     // A count of blocks too large to hold is refused before it is walked through.
-    let mut slots = zeros(blocks).and(zeros(levels)).ok_or(BuildError::AllocationFailed { needed })?;
+    let mut slots = zeros(blocks)
+        .and(zeros(levels))
+        .ok_or(BuildError::AllocationFailed { needed })?;
     for block in 0..blocks {
         let level = game.level_of(block);
         if level >= levels {
-            return Err(BuildError::LevelOutOfRange { block, level, levels });
+            return Err(BuildError::LevelOutOfRange {
+                block,
+                level,
+                levels,
+            });
         }
         slots[level as usize] = slots[level as usize].saturating_add(game.block_len(block));
     }
     Ok(Forecast {
-        widest_level: slots.iter().copied().max().filter(|&most| most > 0).ok_or(BuildError::NoPositions)?,
+        widest_level: slots
+            .iter()
+            .copied()
+            .max()
+            .filter(|&most| most > 0)
+            .ok_or(BuildError::NoPositions)?,
         slots: slots.into_iter().fold(0, u64::saturating_add),
         // Two levels, and one of them packed.
         bytes_per_slot: 8 + 8 + 2,
@@ -70,13 +81,20 @@ impl<G: Game + Sync> Kernel for GeneralKernel<'_, G> {
         let blocks = || task.runs.iter().flat_map(|run| run.blocks());
         let (mut turns, mut unclaimed) = (Vec::new(), &mut values[..]);
         for (block, len) in blocks() {
-            let values = unclaimed.split_off_mut(..len).expect("the task's own values");
-            let pieces = values.chunks_mut(SLOTS_A_TURN).zip((0..).step_by(SLOTS_A_TURN));
+            let values = unclaimed
+                .split_off_mut(..len)
+                .expect("the task's own values");
+            let pieces = values
+                .chunks_mut(SLOTS_A_TURN)
+                .zip((0..).step_by(SLOTS_A_TURN));
             let pieces = pieces.map(|(values, slot)| (Index { block, slot }, values));
             turns.extend(pieces.filter(|_| task.is_wanted(block)));
         }
         let first_pass = |(first, values)| self.settle_those_that_leave(task, first, values);
-        task.workers.map(turns, first_pass).into_iter().collect::<Result<(), _>>()?;
+        task.workers
+            .map(turns, first_pass)
+            .into_iter()
+            .collect::<Result<(), _>>()?;
 
         let mut stack = Vec::new();
         for (block, len) in blocks() {
@@ -96,7 +114,12 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
         GeneralKernel { game, blocks }
     }
 
-    fn settle_those_that_leave(&self, task: &Task<'_, i64>, first: Index, values: &mut [i64]) -> Result<(), BuildError> {
+    fn settle_those_that_leave(
+        &self,
+        task: &Task<'_, i64>,
+        first: Index,
+        values: &mut [i64],
+    ) -> Result<(), BuildError> {
         for (value, slot) in values.iter_mut().zip(first.slot..) {
             let expected = Index { slot, ..first };
             let position = self.game.position(expected);
@@ -112,7 +135,12 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
         Ok(())
     }
 
-    fn settle_depth_first(&self, task: &Task<'_, i64>, stack: &mut Vec<Index>, values: &mut [i64]) -> Result<(), BuildError> {
+    fn settle_depth_first(
+        &self,
+        task: &Task<'_, i64>,
+        stack: &mut Vec<Index>,
+        values: &mut [i64],
+    ) -> Result<(), BuildError> {
         let place = |index: Index| task.starts[index.block as usize] + index.slot as usize;
         while let Some(&index) = stack.last() {
             if values[place(index)] > WAITING {
@@ -121,7 +149,9 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
             }
             values[place(index)] = WAITING;
             let within_level = |next: G::Position, index: Index| match values[place(index)] {
-                WAITING => Err(Fault::Cycle { next: format!("{next:?}") }),
+                WAITING => Err(Fault::Cycle {
+                    next: format!("{next:?}"),
+                }),
                 UNSETTLED => {
                     stack.push(index);
                     Ok(None)
@@ -150,12 +180,14 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
         };
         let (mut best, mut blocked) = (None, false);
         for step in self.game.moves(position) {
-            let reply = self.check_move(task, (position, index), step.next).and_then(|(next, level)| {
-                match level == task.level {
+            let reply = self
+                .check_move(task, (position, index), step.next)
+                .and_then(|(next, level)| match level == task.level {
                     true => within_level(step.next, next),
-                    false => Ok(Some(task.next[task.starts[next.block as usize] + next.slot as usize])),
-                }
-            });
+                    false => Ok(Some(
+                        task.next[task.starts[next.block as usize] + next.slot as usize],
+                    )),
+                });
             match reply.map_err(|fault| broken(position, fault))? {
                 Some(reply) => {
                     let score = in_range(step.score)? + self.game.to_move(step.next).orient(reply);
@@ -179,17 +211,30 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
         next: G::Position,
     ) -> Result<(Index, u64), Fault> {
         let (index, name) = (self.game.index(next), || format!("{next:?}"));
-        let block = usize::try_from(index.block).ok().and_then(|block| self.blocks.get(block));
+        let block = usize::try_from(index.block)
+            .ok()
+            .and_then(|block| self.blocks.get(block));
         let Some(&(to, _)) = block.filter(|&&(_, len)| index.slot < len) else {
-            return Err(Fault::IndexOutOfRange { next: name(), index });
+            return Err(Fault::IndexOutOfRange {
+                next: name(),
+                index,
+            });
         };
         let from = task.level;
         let is_small = task.encoding == Some(Encoding::Small);
         let left_out = |index: Index| Encoding::Small.entry_of(index.block).is_none();
         if to < from {
-            Err(Fault::Backward { next: name(), from, to })
+            Err(Fault::Backward {
+                next: name(),
+                from,
+                to,
+            })
         } else if to > from + 1 {
-            Err(Fault::SkipsLevel { next: name(), from, to })
+            Err(Fault::SkipsLevel {
+                next: name(),
+                from,
+                to,
+            })
         } else if is_small && self.game.to_move(next) == self.game.to_move(position) {
             Err(Fault::KeepsTurn { next: name() })
         } else if is_small && left_out(origin) && left_out(index) {

@@ -30,7 +30,12 @@ pub trait Kernel: Sync {
     fn batch(&self, vectors: Level) -> Option<usize>;
 
     /// Fills `values` with the task's blocks, one after another.
-    fn solve(&self, vectors: Level, task: &Task<'_, Self::Lane>, values: &mut [Self::Lane]) -> Result<(), BuildError>;
+    fn solve(
+        &self,
+        vectors: Level,
+        task: &Task<'_, Self::Lane>,
+        values: &mut [Self::Lane],
+    ) -> Result<(), BuildError>;
 }
 
 /// Groups of one level and class.
@@ -53,7 +58,8 @@ impl<'s> Run<'s> {
     #[inline(always)]
     pub fn blocks(self) -> impl Iterator<Item = (u64, usize)> + Clone + 's {
         let group_size = self.block_lens.len() as u64;
-        let blocks = move |&group: &u64| (group * group_size..).zip(self.block_lens.iter().copied());
+        let blocks =
+            move |&group: &u64| (group * group_size..).zip(self.block_lens.iter().copied());
         self.groups.iter().flat_map(blocks)
     }
 }

@@ -72,7 +72,12 @@ impl Kernel for BoardKernel {
         Some(dispatch!(vectors, simd => lanes::<_, i8>(simd)))
     }
 
-    fn solve(&self, vectors: Level, task: &Task<'_, i8>, values: &mut [i8]) -> Result<(), BuildError> {
+    fn solve(
+        &self,
+        vectors: Level,
+        task: &Task<'_, i8>,
+        values: &mut [i8],
+    ) -> Result<(), BuildError> {
         dispatch!(vectors, simd => self.solve_task(simd, task, values));
         Ok(())
     }
@@ -90,11 +95,15 @@ impl BoardKernel {
             theirs: theirs as u16,
             empty_cells: (layout.low_cells - (mine | theirs).count_ones()) as u16,
         };
-        let successors = parts.iter().flat_map(|&part| successors(part, layout.low_cells));
+        let successors = parts
+            .iter()
+            .flat_map(|&part| successors(part, layout.low_cells));
         BoardKernel {
             game: *game,
             layout,
-            lines: (0..1 << layout.cells).map(|cells| game.counted_lines(cells) as i8).collect(),
+            lines: (0..1 << layout.cells)
+                .map(|cells| game.counted_lines(cells) as i8)
+                .collect(),
             lows: parts.iter().map(low).collect(),
             successors: successors.map(column).collect(),
         }
@@ -111,10 +120,14 @@ impl BoardKernel {
         for run in task.runs {
             for groups in run.groups.chunks(S::i8s::LEN) {
                 let batch = Run { groups, ..*run };
-                let values = values.split_off_mut(..batch.slots()).expect("the task's own values");
+                let values = values
+                    .split_off_mut(..batch.slots())
+                    .expect("the task's own values");
                 let mut unfilled = &mut values[..];
                 for (block, len) in batch.blocks() {
-                    let values = unfilled.split_off_mut(..len).expect("the batch's own values");
+                    let values = unfilled
+                        .split_off_mut(..len)
+                        .expect("the batch's own values");
                     self.leave_level(simd, task, block, values, &mut moves);
                 }
                 self.stay_in_pair(simd, task, batch, values, &mut columns);
@@ -132,7 +145,8 @@ impl BoardKernel {
         values: &mut [i8],
         moves: &mut Vec<BlockMove<'t, i8>>,
     ) {
-        let (Some((high, first_low)), true) = (self.layout.block(block), task.is_wanted(block)) else {
+        let (Some((high, first_low)), true) = (self.layout.block(block), task.is_wanted(block))
+        else {
             return;
         };
         moves.clear();
@@ -158,19 +172,29 @@ impl BoardKernel {
         let bands = if task.level == 0 { 1 } else { 2 };
         let blocks = |band: usize, parity: usize| {
             let nth = 2 * (band % bands) + parity;
-            let (offset, len): (usize, _) = (batch.block_lens[..nth].iter().sum(), batch.block_lens[nth]);
+            let (offset, len): (usize, _) =
+                (batch.block_lens[..nth].iter().sum(), batch.block_lens[nth]);
             let start = move |lane| lane * pair_len + offset;
             // The longer block of a band has the even columns.
-            (Blocks { count, len, start }, usize::from(2 * len < self.lows.len()))
+            (
+                Blocks { count, len, start },
+                usize::from(2 * len < self.lows.len()),
+            )
         };
         for (band, parity) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let (blocks, first) = blocks(band, parity);
             gather::<S, _, 2>(simd, values, blocks, &mut columns.values[band][first..]);
         }
         if self.game.rule().ends_at_first_line() || self.high_empty(task) == 0 {
-            let highs: Vec<Marks> = batch.groups.iter().map(|&high| marks(high as i32)).collect();
+            let highs: Vec<Marks> = batch
+                .groups
+                .iter()
+                .map(|&high| marks(high as i32))
+                .collect();
             for (band, lines) in columns.lines.iter_mut().enumerate() {
-                let start = |lane: usize| ([highs[lane].0, highs[lane].1][band] as usize) << self.layout.low_cells;
+                let start = |lane: usize| {
+                    ([highs[lane].0, highs[lane].1][band] as usize) << self.layout.low_cells
+                };
                 let len = lines.len();
                 gather::<S, _, 1>(simd, &self.lines, Blocks { count, len, start }, lines);
             }
@@ -185,7 +209,10 @@ impl BoardKernel {
     #[inline(always)]
     fn follow_low_moves<S: Simd>(&self, simd: S, task: &Task<'_, i8>, columns: &mut Columns<S>) {
         let (rule, zero) = (self.game.rule(), S::i8s::splat(simd, 0));
-        let Columns { values: [plus, minus], lines } = columns;
+        let Columns {
+            values: [plus, minus],
+            lines,
+        } = columns;
         let mut unread = &self.successors[..];
         for low in &self.lows {
             let successors;
@@ -198,7 +225,10 @@ impl BoardKernel {
             let mut best = [plus[column], minus[column]];
             for &next in successors {
                 let next = usize::from(next);
-                best = [best[0].max(zero - minus[next]), best[1].max(zero - plus[next])];
+                best = [
+                    best[0].max(zero - minus[next]),
+                    best[1].max(zero - plus[next]),
+                ];
             }
             if empty_cells == 0 || rule.ends_at_first_line() {
                 for (band, best) in best.iter_mut().enumerate() {
@@ -222,6 +252,7 @@ impl BoardKernel {
 /// The number of a part after each move in it, when the other side has become the mover.
 #[inline(always)]
 fn successors((mine, theirs): Marks, cells: u32) -> impl Iterator<Item = i32> {
-    let empty = retrotab::internal::staircase::places((!(mine | theirs) & ((1 << cells) - 1)).into());
+    let empty =
+        retrotab::internal::staircase::places((!(mine | theirs) & ((1 << cells) - 1)).into());
     empty.map(move |cell| number((theirs, mine | 1 << cell)))
 }

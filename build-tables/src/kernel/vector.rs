@@ -41,7 +41,11 @@ pub type BlockMove<'a, T> = (T, &'a [T]);
 
 /// Sets each slot to the best of `moves`. With `MIRROR`, the first slot leads to their last.
 #[inline(always)]
-pub fn best_of<S: Simd, T: Lane, const MIRROR: bool>(simd: S, block: &mut [T], moves: &[BlockMove<'_, T>]) {
+pub fn best_of<S: Simd, T: Lane, const MIRROR: bool>(
+    simd: S,
+    block: &mut [T],
+    moves: &[BlockMove<'_, T>],
+) {
     let (len, lanes) = (block.len(), lanes::<S, T>(simd));
     if len >= 4 * lanes {
         best_in_strides::<S, T, MIRROR, 4>(simd, block, moves);
@@ -76,7 +80,12 @@ fn best_in_strides<S: Simd, T: Lane, const MIRROR: bool, const N: usize>(
         }
         let out = &mut block[if MIRROR { last - at } else { at }..][..stride];
         for (nth, out) in out.chunks_exact_mut(lanes).enumerate() {
-            if MIRROR { best[N - 1 - nth].reverse() } else { best[nth] }.store_slice(out);
+            if MIRROR {
+                best[N - 1 - nth].reverse()
+            } else {
+                best[nth]
+            }
+            .store_slice(out);
         }
     }
 }

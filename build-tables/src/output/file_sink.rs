@@ -57,12 +57,16 @@ impl FileSink {
         let _ = fs::remove_file(&self.paths.journal);
     }
 
-    fn attempt<T>(&mut self, action: impl FnOnce(&mut Self) -> io::Result<T>) -> Result<T, BuildError> {
+    fn attempt<T>(
+        &mut self,
+        action: impl FnOnce(&mut Self) -> io::Result<T>,
+    ) -> Result<T, BuildError> {
         action(self).map_err(|error| self.paths.failed(error))
     }
 
     fn sync_in_background(&mut self) -> io::Result<()> {
-        if self.unsynced >= SYNC_EVERY && self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
+        if self.unsynced >= SYNC_EVERY && self.syncing.as_ref().is_none_or(JoinHandle::is_finished)
+        {
             self.await_sync()?;
             let partial = self.partial.try_clone()?;
             self.syncing = Some(std::thread::Builder::new().spawn(move || partial.sync_data())?);
@@ -73,7 +77,9 @@ impl FileSink {
 
     fn await_sync(&mut self) -> io::Result<()> {
         let syncing = self.syncing.take();
-        syncing.map_or(Ok(()), |thread| thread.join().expect("syncing does not panic"))
+        syncing.map_or(Ok(()), |thread| {
+            thread.join().expect("syncing does not panic")
+        })
     }
 }
 
@@ -119,14 +125,22 @@ impl Sink for FileSink {
 }
 
 fn open_or_create(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path)
+    File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
 }
 
 fn lock(path: &Path) -> Result<File, TryLockError> {
     let file = open_or_create(path).map_err(TryLockError::Error)?;
     file.try_lock()?;
     // A build that finished since the opening has deleted this file, so its lock guards nothing.
-    let held = file.try_clone().and_then(Handle::from_file).map_err(TryLockError::Error)?;
+    let held = file
+        .try_clone()
+        .and_then(Handle::from_file)
+        .map_err(TryLockError::Error)?;
     match Handle::from_path(path) {
         Ok(current) if current == held => Ok(file),
         _ => Err(TryLockError::WouldBlock),

@@ -22,7 +22,8 @@ impl Packed {
         for (block, len) in blocks {
             let block_values;
             (block_values, values) = values.split_at(len);
-            let (Some(number), Some(&first)) = (encoding.entry_of(block), block_values.first()) else {
+            let (Some(number), Some(&first)) = (encoding.entry_of(block), block_values.first())
+            else {
                 continue;
             };
             let (mut least, mut most) = (first, first);

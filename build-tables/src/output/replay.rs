@@ -39,7 +39,15 @@ impl Journal {
 
     fn next_digest(&self, checksums: &Checksums) -> u64 {
         let chunks = checksums.finished[self.sealed_chunks..].as_flattened();
-        checksum(&[&self.digest.to_le_bytes(), &self.entries[..], chunks, &checksums.open].concat())
+        checksum(
+            &[
+                &self.digest.to_le_bytes(),
+                &self.entries[..],
+                chunks,
+                &checksums.open,
+            ]
+            .concat(),
+        )
     }
 
     /// Ends the level, and returns its record.
@@ -58,7 +66,10 @@ impl Writer<'_> {
     /// the number and length of each of its blocks.
     pub fn replay_level(&mut self, blocks: impl Iterator<Item = (u64, usize)>) -> bool {
         let stored = |(block, len)| Some((self.encoding.entry_of(block)?, len as u64));
-        let stored: Vec<_> = blocks.filter(|&(_, len)| len > 0).filter_map(stored).collect();
+        let stored: Vec<_> = blocks
+            .filter(|&(_, len)| len > 0)
+            .filter_map(stored)
+            .collect();
         let (mut entries, mut digest) = (vec![[0; Entry::LEN as usize]; stored.len()], [0; 8]);
         if !self.sink.replay(entries.as_flattened_mut()) || !self.sink.replay(&mut digest) {
             return false;
@@ -67,7 +78,9 @@ impl Writer<'_> {
         let level_len = entries.iter().zip(&stored).map(packed_len).sum();
         let (offset, open) = (self.checksums.offset, self.checksums.open.clone());
         self.journal.entries = entries.concat();
-        if self.reread(level_len).is_err() || self.journal.next_digest(&self.checksums).to_le_bytes() != digest {
+        if self.reread(level_len).is_err()
+            || self.journal.next_digest(&self.checksums).to_le_bytes() != digest
+        {
             self.checksums.finished.truncate(self.journal.sealed_chunks);
             (self.checksums.offset, self.checksums.open) = (offset, open);
             self.journal.entries.clear();
@@ -98,7 +111,8 @@ impl Writer<'_> {
             self.sink.truncate(0, 0)?;
             return self.sink.append(&self.front);
         }
-        self.sink.truncate(self.checksums.offset, self.journal.len)?;
+        self.sink
+            .truncate(self.checksums.offset, self.journal.len)?;
         self.sink.write_front(&self.front)
     }
 

@@ -35,7 +35,8 @@ pub trait Sink {
 impl Sink for Vec<u8> {
     fn append(&mut self, bytes: &[u8]) -> Result<(), BuildError> {
         let needed = self.len() as u64 + bytes.len() as u64;
-        self.try_reserve(bytes.len()).map_err(|_| BuildError::AllocationFailed { needed })?;
+        self.try_reserve(bytes.len())
+            .map_err(|_| BuildError::AllocationFailed { needed })?;
         self.extend_from_slice(bytes);
         Ok(())
     }

@@ -29,7 +29,11 @@ enum Queued {
 }
 
 impl<'w> Writer<'w> {
-    pub fn new<G: Game>(game: &G, encoding: Encoding, sink: &'w mut dyn Sink) -> Result<Self, BuildError> {
+    pub fn new<G: Game>(
+        game: &G,
+        encoding: Encoding,
+        sink: &'w mut dyn Sink,
+    ) -> Result<Self, BuildError> {
         let mut front = vec![0; header::LEN];
         front.extend(encode_parameters(game.parameters()));
         let header = Header {
@@ -79,10 +83,12 @@ impl<'w> Writer<'w> {
 
     /// Writes what is queued.
     pub fn flush(&mut self) -> Result<(), BuildError> {
-        std::mem::take(&mut self.queue).into_iter().try_for_each(|queued| match queued {
-            Queued::Blocks(packed) => self.append(&packed),
-            Queued::LevelEnd => self.sink.record(&self.journal.seal(&self.checksums)),
-        })
+        std::mem::take(&mut self.queue)
+            .into_iter()
+            .try_for_each(|queued| match queued {
+                Queued::Blocks(packed) => self.append(&packed),
+                Queued::LevelEnd => self.sink.record(&self.journal.seal(&self.checksums)),
+            })
     }
 
     fn append(&mut self, packed: &Packed) -> Result<(), BuildError> {

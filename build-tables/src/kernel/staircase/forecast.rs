@@ -8,15 +8,25 @@ use crate::cost::Forecast;
 
 /// For each cell, the larger magnitude of its two scores.
 fn stakes(game: &Staircase<'_>) -> impl Iterator<Item = u64> {
-    let cells = (0..game.rows()).flat_map(|row| (0..game.columns()).map(move |column| Cell { row, column }));
-    let stake = |cell| SIDES.iter().filter_map(|&side| game.score(side, cell)).map(i64::unsigned_abs).max();
+    let cells = (0..game.rows())
+        .flat_map(|row| (0..game.columns()).map(move |column| Cell { row, column }));
+    let stake = |cell| {
+        SIDES
+            .iter()
+            .filter_map(|&side| game.score(side, cell))
+            .map(i64::unsigned_abs)
+            .max()
+    };
     cells.filter_map(stake)
 }
 
 /// The narrowest lane that is sure to hold every value: each cell is scored once at most.
 pub fn lane_bytes(game: &Staircase<'_>) -> u64 {
     let bound: u64 = stakes(game).sum();
-    [1, 2, 4].into_iter().find(|bytes| bound < 1 << (8 * bytes - 1)).unwrap_or(8)
+    [1, 2, 4]
+        .into_iter()
+        .find(|bytes| bound < 1 << (8 * bytes - 1))
+        .unwrap_or(8)
 }
 
 pub fn forecast(game: &Staircase<'_>) -> Forecast {
@@ -41,8 +51,13 @@ fn widest_level(game: &Staircase<'_>) -> u64 {
         for below in (0..layout.ones.min(place + 1)).rev() {
             let (fewer, more) = by_ones_and_level.split_at_mut(below as usize + 1);
             let risen = more[0].iter_mut().skip(layout.rise(place, below) as usize);
-            risen.zip(&fewer[below as usize]).for_each(|(count, ways)| *count += ways);
+            risen
+                .zip(&fewer[below as usize])
+                .for_each(|(count, ways)| *count += ways);
         }
     }
-    by_ones_and_level[layout.ones as usize].iter().copied().fold(0, u64::max)
+    by_ones_and_level[layout.ones as usize]
+        .iter()
+        .copied()
+        .fold(0, u64::max)
 }

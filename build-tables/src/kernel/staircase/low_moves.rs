@@ -34,7 +34,11 @@ impl<T: Lane> LowMoves<T> {
             Edge {
                 from: column(low),
                 to: column(low + (1 << place)),
-                scores: if parity(low) == 0 { [first, second] } else { [second, first] },
+                scores: if parity(low) == 0 {
+                    [first, second]
+                } else {
+                    [second, first]
+                },
             }
         };
         let (mut edges, mut ends) = (Vec::new(), vec![0; widest as usize + 1]);
@@ -95,5 +99,7 @@ fn patterns(bits: u32, ones: u32) -> impl Iterator<Item = u64> {
     };
     // `successors` looks one ahead, and past the last pattern the sum could overflow.
     let within = move |pattern: &u64| pattern >> bits == 0;
-    std::iter::successors(Some(low_ones(ones)), move |pattern| next(pattern).filter(within))
+    std::iter::successors(Some(low_ones(ones)), move |pattern| {
+        next(pattern).filter(within)
+    })
 }

@@ -40,7 +40,10 @@ impl<T: Lane> Scores<T> {
         let mut scores = vec![[[T::default(); 2]; 64]; layout.ones as usize];
         for below in 0..layout.ones {
             for place in below..below + layout.bits - layout.ones {
-                let score = |side| game.score(side, layout.cell(place, below)).expect("within the grid");
+                let score = |side| {
+                    game.score(side, layout.cell(place, below))
+                        .expect("within the grid")
+                };
                 scores[below as usize][place as usize] = SIDES.map(score).map(T::narrow);
             }
         }
@@ -69,7 +72,12 @@ impl<T: Lane> Kernel for StaircaseKernel<T> {
         Some(dispatch!(vectors, simd => lanes::<_, T>(simd)))
     }
 
-    fn solve(&self, vectors: Level, task: &Task<'_, T>, values: &mut [T]) -> Result<(), BuildError> {
+    fn solve(
+        &self,
+        vectors: Level,
+        task: &Task<'_, T>,
+        values: &mut [T],
+    ) -> Result<(), BuildError> {
         dispatch!(vectors, simd => self.solve_task(simd, task, values));
         Ok(())
     }
@@ -92,8 +100,11 @@ impl<T: Lane> StaircaseKernel<T> {
         for run in task.runs {
             for groups in run.groups.chunks(lanes::<S, T>(simd)) {
                 let batch = Run { groups, ..*run };
-                let values = values.split_off_mut(..batch.slots()).expect("the task's own values");
-                for (&number, values) in groups.iter().zip(values.chunks_exact_mut(run.group_len())) {
+                let values = values
+                    .split_off_mut(..batch.slots())
+                    .expect("the task's own values");
+                for (&number, values) in groups.iter().zip(values.chunks_exact_mut(run.group_len()))
+                {
                     let (max, min) = values.split_at_mut(run.block_lens[0]);
                     self.leave_band(simd, task, self.band(number), [max, min], &mut moves);
                 }
@@ -123,7 +134,10 @@ impl<T: Lane> StaircaseKernel<T> {
             let next = self.layout.band_number(high + (1 << place));
             let scores = self.scores.of(high, place, ones);
             for (side, mover) in SIDES.into_iter().enumerate() {
-                moves[side].push((scores[side], task.next_block(block(next, !mover), blocks[side].len())));
+                moves[side].push((
+                    scores[side],
+                    task.next_block(block(next, !mover), blocks[side].len()),
+                ));
             }
         }
         let can_cross = ones > 0 && width < self.layout.bits && high >> width & 1 == 0;
@@ -134,7 +148,8 @@ impl<T: Lane> StaircaseKernel<T> {
             best_of::<S, T, false>(simd, values, &moves[mover as usize]);
             if can_cross {
                 // The slots whose top low bit is set come last.
-                let top_clear = choose_in_parity(width - 1, ones, self.layout.low_parity(band, mover));
+                let top_clear =
+                    choose_in_parity(width - 1, ones, self.layout.low_parity(band, mover));
                 let tail = &mut values[top_clear as usize..];
                 let next = block(self.layout.band_number(high | 1 << width), !mover);
                 let score = self.scores.of(0, width - 1, ones - 1)[mover as usize];
