@@ -35,6 +35,7 @@ extern crate alloc;
 extern crate std;
 
 mod any;
+mod bits;
 mod bytes;
 mod error;
 mod file;
@@ -58,6 +59,7 @@ pub use table::{Move, Table};
 /// The byte layout and the index schemes, for `retrotab-build` of the same version alone.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::bits::{low_ones, places};
     pub use crate::format::{block, chunk, header};
     pub use crate::staircase::layout as staircase;
     pub use crate::tictactoe::layout as tictactoe;

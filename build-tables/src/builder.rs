@@ -125,6 +125,13 @@ impl<'a> Builder<'a> {
         crate::machine::check_disk(paths.folder(), cost.disk, paths.partial_len())
     }
 
+    /// The files that [`Builder::to_file`] overwrites: the table and its two working files.
+    #[doc(hidden)]
+    #[cfg(feature = "files")]
+    pub fn files_written(path: &std::path::Path) -> Vec<std::path::PathBuf> {
+        crate::output::Paths::of(path).map_or(Vec::new(), |paths| paths.all().into())
+    }
+
     /// Writes the table of `game` to `path`, which it replaces in one step once the table is whole.
     ///
     /// Until then the work is in `path.partial` and `path.journal`. If the build is stopped, killed

@@ -14,15 +14,18 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `command` (default) | The `retrotab` command. Implies `files`. |
+//! | `command` (default) | The `retrotab` command. Implies `files` and `input`. |
 //! | `files` | Building straight to a file, resuming, and refusing a build that will not fit. |
+//! | `input` | Reading contest files and matrices as people save them. |
 //!
-//! A build script needs neither: use `default-features = false`.
+//! A build script takes `default-features = false`, and compiles nothing of the command.
 
 mod builder;
 mod cost;
 mod engine;
 mod error;
+#[cfg(feature = "input")]
+pub mod input;
 mod kernel;
 #[cfg(feature = "files")]
 mod machine;

@@ -44,9 +44,11 @@ impl Encoding {
         }
     }
 
-    const ALL: [Encoding; 2] = [Encoding::Fast, Encoding::Small];
+    /// Every encoding.
+    pub const ALL: &[Encoding] = &[Encoding::Fast, Encoding::Small];
 
-    fn name(self) -> &'static str {
+    /// The name that the command takes, and that the encoding prints as.
+    pub fn name(self) -> &'static str {
         match self {
             Encoding::Fast => "fast",
             Encoding::Small => "small",
@@ -66,7 +68,8 @@ impl FromStr for Encoding {
     fn from_str(text: &str) -> Result<Self, GameError> {
         let named = |encoding: &Encoding| encoding.name().eq_ignore_ascii_case(text);
         Self::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .find(named)
             .ok_or(GameError::UnknownEncoding)
     }

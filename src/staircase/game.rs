@@ -2,8 +2,8 @@
 
 use super::layout::{Layout, Split, movable};
 use super::profile::with_lengths;
-use super::subsets::low_ones;
 use super::{MAX_SCORE, MAX_SPAN, Profile};
+use crate::bits::low_ones;
 use crate::bytes::Bytes;
 use crate::format::header::decode_parameters;
 use crate::grid::Sealed;

@@ -8,7 +8,8 @@
 //! the rank of the low part among those of its parity.
 
 use super::subsets::{self, TABULATED_BITS, choose};
-pub use super::subsets::{choose_in_parity, low_ones, parity, places};
+pub use super::subsets::{choose_in_parity, parity};
+use crate::bits::{low_ones, places};
 use crate::{Cell, Index, Side};
 
 /// Where the low part ends.

@@ -4,7 +4,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::MAX_SPAN;
-use super::subsets::{low_ones, places};
+use crate::bits::{low_ones, places};
 use crate::{Cell, PositionError, Side};
 
 /// The taken cells of a staircase: a non-increasing list of row lengths, written `3,1,0`.

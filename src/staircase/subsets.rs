@@ -3,6 +3,8 @@
 //! Patterns are ranked in numeric (colexicographic) order, so a rank does not depend on how many
 //! bits there are. A pattern's *parity* is that of the sum of its ones' places: every move flips it.
 
+use crate::bits::{low_ones, places};
+
 /// The most ones that a pattern here can have.
 const MAX_ONES: usize = 32;
 /// The widest pattern whose [`rank_in_parity`] is tabulated.
@@ -36,22 +38,6 @@ static RANK_IN_PARITY: [u16; 1 << TABULATED_BITS] = {
     }
     table
 };
-
-/// A pattern of `count` ones at the low end, for `count` from 0 to 64.
-#[inline]
-pub const fn low_ones(count: u32) -> u64 {
-    !u64::MAX.unbounded_shl(count)
-}
-
-/// The places of a pattern's ones, from the low end.
-#[inline]
-pub fn places(mut pattern: u64) -> impl Iterator<Item = u32> {
-    core::iter::from_fn(move || {
-        let place = (pattern != 0).then(|| pattern.trailing_zeros())?;
-        pattern &= pattern - 1;
-        Some(place)
-    })
-}
 
 /// 1 if the places of the ones have an odd sum.
 #[inline]

@@ -19,7 +19,8 @@ pub enum Rule {
 }
 
 impl Rule {
-    pub(super) const ALL: [Rule; 3] = [Rule::Difference, Rule::Classic, Rule::Misere];
+    /// Every rule.
+    pub const ALL: &[Rule] = &[Rule::Difference, Rule::Classic, Rule::Misere];
 
     /// Whether the first line ends the game.
     #[inline]
@@ -39,7 +40,8 @@ impl Rule {
         }
     }
 
-    fn name(self) -> &'static str {
+    /// The name that the command takes, and that the rule prints as.
+    pub fn name(self) -> &'static str {
         match self {
             Rule::Difference => "difference",
             Rule::Classic => "classic",
@@ -60,7 +62,8 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Rule, GameError> {
         let named = |rule: &Rule| rule.name().eq_ignore_ascii_case(text);
         Rule::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .find(named)
             .ok_or(GameError::UnknownRule)
     }

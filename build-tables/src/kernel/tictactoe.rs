@@ -6,6 +6,7 @@
 
 use fearless_simd::{Level, Select, Simd, SimdBase, dispatch};
 use retrotab::Game;
+use retrotab::internal::places;
 use retrotab::internal::tictactoe::{Layout, Marks, marks, number};
 use retrotab::tictactoe::TicTacToe;
 
@@ -252,7 +253,6 @@ impl BoardKernel {
 /// The number of a part after each move in it, when the other side has become the mover.
 #[inline(always)]
 fn successors((mine, theirs): Marks, cells: u32) -> impl Iterator<Item = i32> {
-    let empty =
-        retrotab::internal::staircase::places((!(mine | theirs) & ((1 << cells) - 1)).into());
+    let empty = places((!(mine | theirs) & ((1 << cells) - 1)).into());
     empty.map(move |cell| number((theirs, mine | 1 << cell)))
 }

@@ -34,6 +34,10 @@ impl Paths {
         })
     }
 
+    pub fn all(self) -> [PathBuf; 3] {
+        [self.table, self.partial, self.journal]
+    }
+
     pub fn folder(&self) -> &Path {
         self.table.parent().unwrap_or(&self.table)
     }

@@ -2,7 +2,8 @@
 //! of many bands. The column of a low part is twice its slot, plus its parity.
 
 use fearless_simd::{Simd, SimdBase};
-use retrotab::internal::staircase::{Layout, Split, low_ones, movable, parity, places};
+use retrotab::internal::staircase::{Layout, Split, movable, parity};
+use retrotab::internal::{low_ones, places};
 
 use super::Scores;
 use crate::kernel::Lane;

@@ -11,7 +11,8 @@ use std::sync::OnceLock;
 
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 use retrotab::Side;
-use retrotab::internal::staircase::{Band, Layout, block, choose_in_parity, movable, places};
+use retrotab::internal::places;
+use retrotab::internal::staircase::{Band, Layout, block, choose_in_parity, movable};
 use retrotab::staircase::Staircase;
 
 use super::transpose::{Blocks, gather, scatter};

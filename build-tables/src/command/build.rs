@@ -1,0 +1,190 @@
+//! `retrotab build`
+
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::HumanCount;
+use retrotab::tictactoe::{Rule, TicTacToe};
+use retrotab::{Encoding, GameError};
+use retrotab_build::{BuildError, Builder, ByteCount, Solvable};
+
+use crate::bar::Bar;
+use crate::staircase_source::StaircaseSource;
+use crate::tell;
+
+/// Solve a game and write its table
+///
+/// The output is replaced only once the table is whole. If a build is stopped, run the same
+/// command again and it resumes.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  retrotab build tictactoe -o ttt.rtab
+  retrotab build staircase input.txt -o grid.rtab")]
+pub struct Args {
+    #[command(subcommand)]
+    game: GameArgs,
+}
+
+#[derive(clap::Subcommand)]
+enum GameArgs {
+    /// Tic-tac-toe on a board of up to 20 cells
+    #[command(after_help = "\
+Examples:
+  retrotab build tictactoe -o ttt.rtab
+  retrotab build tictactoe --size 3x4 --line 3 --rule classic -o 3x4.rtab")]
+    Tictactoe {
+        /// Rows and columns
+        #[arg(long, value_name = "RxC", default_value = "3x3", value_parser = size)]
+        size: (usize, usize),
+        /// The cells in a line [default: the shorter side]
+        #[arg(long, value_name = "K")]
+        line: Option<usize>,
+        /// difference: fill the board and count lines. classic: the first line wins. misere: it loses
+        #[arg(long, default_value_t, ignore_case = true, value_parser = named(Rule::ALL, Rule::name))]
+        rule: Rule,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// The staircase game on two score matrices
+    #[command(after_help = "\
+Examples:
+  retrotab build staircase input.txt -o grid.rtab
+  retrotab build staircase --first A.csv --second B.csv --encoding small -o grid.rtab")]
+    Staircase {
+        #[command(flatten)]
+        scores: StaircaseSource,
+        #[command(flatten)]
+        options: Options,
+    },
+}
+
+#[derive(clap::Args)]
+struct Options {
+    /// The table to write
+    #[arg(short, long, value_name = "FILE", required_unless_present = "dry_run")]
+    output: Option<PathBuf>,
+    /// fast: a probe reads one value. small: half the size, and half the probes read a value for each move
+    #[arg(long, default_value_t, ignore_case = true, value_parser = named(Encoding::ALL, Encoding::name))]
+    encoding: Encoding,
+    /// The most threads to use [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+    /// Print the positions, memory and disk needed, and build nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+/// A parser that knows its choices, so that help and completions list them.
+fn named<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = GameError> + Copy + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|name| name.parse())
+}
+
+fn size(text: &str) -> Result<(usize, usize), &'static str> {
+    let number = |text: &str| text.trim().parse().ok();
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(rows, columns)| number(rows).zip(number(columns)))
+        .ok_or("expected rows and columns, as in 3x4")
+}
+
+pub fn run(args: Args) -> Result<()> {
+    match args.game {
+        GameArgs::Tictactoe {
+            size: (rows, columns),
+            line,
+            rule,
+            options,
+        } => {
+            let line = line.unwrap_or(rows.min(columns));
+            build(&TicTacToe::new(rows, columns, line, rule)?, &options)
+        }
+        GameArgs::Staircase { scores, options } => {
+            if let Some(output) = &options.output
+                && let Some(input) = scores.sources().find(|input| {
+                    Builder::files_written(output)
+                        .iter()
+                        .any(|path| input.is_at(path))
+                })
+            {
+                bail!(
+                    "writing {} would destroy the input, {input}; choose another output",
+                    output.display()
+                );
+            }
+            build(&scores.read()?, &options)
+        }
+    }
+}
+
+fn build(game: &impl Solvable, options: &Options) -> Result<()> {
+    let builder = Builder::new()
+        .encoding(options.encoding)
+        .threads(options.threads.map_or(0, NonZero::get));
+    match &options.output {
+        Some(output) if !options.dry_run => write(builder, game, output),
+        output => estimate(
+            &builder,
+            game,
+            output.as_deref().unwrap_or("table.rtab".as_ref()),
+        ),
+    }
+}
+
+fn estimate(builder: &Builder<'_>, game: &impl Solvable, output: &Path) -> Result<()> {
+    let cost = builder.cost(game)?;
+    let mut out = io::stdout().lock();
+    writeln!(out, "positions  {}", HumanCount(cost.positions))?;
+    writeln!(out, "memory     {}", ByteCount(cost.memory))?;
+    writeln!(out, "disk       about {}", ByteCount(cost.disk))?;
+    if let Err(refusal) = builder.check_room(game, output) {
+        tell(format_args!("warning: {refusal}"));
+    }
+    Ok(())
+}
+
+fn write(builder: Builder<'_>, game: &impl Solvable, output: &Path) -> Result<()> {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    // Without the handler Ctrl-C still leaves a build that resumes; only the hint is lost.
+    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed));
+    let (started, mut bar) = (Instant::now(), Bar::new("solving"));
+    let watch = move |progress| {
+        bar.update(progress);
+        match INTERRUPTED.load(Relaxed) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    };
+    let built = builder.on_progress(watch).to_file(game, output);
+    let report = match built {
+        Err(BuildError::Stopped) => bail!("interrupted; run the same command again to resume"),
+        Err(BuildError::Io { path, error }) if error.kind() == io::ErrorKind::StorageFull => {
+            bail!(
+                "{}; make room and run the same command again to resume",
+                BuildError::Io { path, error }
+            )
+        }
+        built => built?,
+    };
+    let resumed = match report.resumed_bytes {
+        0 => String::new(),
+        bytes => format!(" (resumed from {}%)", 100 * bytes / report.bytes),
+    };
+    tell(format_args!(
+        "{}: {} positions, {} bytes, {:.3} s{resumed}",
+        output.display(),
+        HumanCount(report.positions),
+        HumanCount(report.bytes),
+        started.elapsed().as_secs_f64(),
+    ));
+    Ok(())
+}

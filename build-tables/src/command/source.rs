@@ -1,0 +1,61 @@
+//! A text input named on the command line.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::{ffi::OsString, fmt};
+
+use anyhow::{Context, Result};
+use same_file::Handle;
+
+/// A file, or standard input for `-`.
+#[derive(Clone)]
+pub enum Source {
+    Stdin,
+    File(PathBuf),
+}
+
+impl Source {
+    /// Hands the input to `read`, and puts its name before any error.
+    pub fn read<T, E>(&self, read: impl FnOnce(Box<dyn Read>) -> Result<T, E>) -> Result<T>
+    where
+        E: Into<anyhow::Error>,
+    {
+        let input: Box<dyn Read> = match self {
+            Source::Stdin => Box::new(io::stdin().lock()),
+            Source::File(path) => Box::new(File::open(path).with_context(|| self.to_string())?),
+        };
+        read(input)
+            .map_err(Into::into)
+            .with_context(|| self.to_string())
+    }
+
+    /// Whether `path` is this very file, under any name.
+    pub fn is_at(&self, path: &Path) -> bool {
+        // Opening a named pipe to compare it would wait for a writer.
+        path.is_file()
+            && match self {
+                Source::Stdin => Handle::stdin().ok(),
+                Source::File(own) => own.is_file().then(|| Handle::from_path(own).ok()).flatten(),
+            }
+            .is_some_and(|own| Handle::from_path(path).is_ok_and(|other| own == other))
+    }
+}
+
+impl From<OsString> for Source {
+    fn from(name: OsString) -> Source {
+        match name == "-" {
+            true => Source::Stdin,
+            false => Source::File(name.into()),
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Source::Stdin => f.write_str("standard input"),
+            Source::File(path) => path.display().fmt(f),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Sets held as the ones of an integer.
+
+/// A pattern of `count` ones at the low end, for `count` from 0 to 64.
+#[inline]
+pub const fn low_ones(count: u32) -> u64 {
+    !u64::MAX.unbounded_shl(count)
+}
+
+/// The places of a pattern's ones, from the low end.
+#[inline]
+pub fn places(mut pattern: u64) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let place = (pattern != 0).then(|| pattern.trailing_zeros())?;
+        pattern &= pattern - 1;
+        Some(place)
+    })
+}
