@@ -2,6 +2,7 @@
 
 mod bar;
 mod build;
+mod judge;
 mod source;
 mod staircase_source;
 
@@ -15,6 +16,7 @@ use clap::Parser;
 #[command(name = "retrotab", version, after_help = EXAMPLE)]
 enum Command {
     Build(build::Args),
+    Judge(judge::Args),
 }
 
 const EXAMPLE: &str = "\
@@ -25,6 +27,7 @@ Example:
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Build(args) => build::run(args),
+        Command::Judge(args) => judge::run(args),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
