@@ -1,0 +1,34 @@
+"""Solved-game tables for tic-tac-toe and the staircase game: build them and probe them.
+
+>>> import retrotab
+>>> table = retrotab.build_staircase([[2, 7, 3], [9, 1, 2]], [[3, 7, 2], [2, 3, 1]])
+>>> table.value(table.start)
+2
+>>> [(move.row, move.column, move.value) for move in table.moves("1,0")]
+[(0, 1, 0), (1, 0, 3)]
+>>> table.values([[0, 0], [2, 0], [3, 2]]).tolist()
+[2, 7, -1]
+"""
+
+from ._build import build_staircase, build_tictactoe
+from ._errors import PositionError, TableError
+from ._moves import Move, MoveValues
+from ._native import VERSION as _VERSION
+from ._table import Table, from_bytes, open
+
+__version__ = _VERSION
+__all__ = [
+    "Move",
+    "MoveValues",
+    "PositionError",
+    "Table",
+    "TableError",
+    "build_staircase",
+    "build_tictactoe",
+    "from_bytes",
+    "open",
+]
+
+# Tracebacks and pickles then use the public names, which outlast the private modules.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

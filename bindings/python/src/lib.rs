@@ -1,0 +1,22 @@
+//! `retrotab._native`, the private half of the Python package. The public half, in `python/`,
+//! checks types and shapes and allocates the arrays that this one fills.
+
+mod array_form;
+mod batch;
+mod errors;
+mod integers;
+mod probes;
+mod solve;
+mod table;
+mod watch;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::solve::Build;
+    #[pymodule_export]
+    use crate::table::Table;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

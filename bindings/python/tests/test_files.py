@@ -1,0 +1,92 @@
+"""Opening, describing and verifying."""
+
+import errno
+
+import pytest
+
+import known
+import retrotab
+
+GRID = known.TABLES / "staircase-10x10.rtab"
+
+
+def test_description_of_a_staircase():
+    path = known.TABLES / "staircase-sample.rtab"
+    table = retrotab.open(str(path))
+    assert (table.game, table.rows, table.columns, table.start) == ("staircase", 2, 3, "0,0")
+    assert (table.positions, table.encoding, table.format_version) == (10, "fast", 1)
+    assert (table.path, table.nbytes) == (path, path.stat().st_size)
+    assert (table.rule, table.line) == (None, None)
+    assert table.scores.tolist() == list(known.SAMPLE)
+
+
+@pytest.mark.parametrize("kind", [bytes, bytearray, memoryview])
+def test_description_of_a_board(kind):
+    table = retrotab.from_bytes(kind((known.TABLES / "tictactoe-classic.rtab").read_bytes()))
+    assert (table.game, table.rule, table.line) == ("tictactoe", "classic", 3)
+    assert (table.positions, table.start) == (39366, ".../.../...:x")
+    assert (table.path, table.scores) == (None, None)
+    assert repr(table) == "<retrotab.Table: tictactoe 3x3 classic, 3 in a line, in memory>"
+
+
+@pytest.mark.parametrize("name", known.NAMES)
+def test_shipped_tables_verify(name):
+    assert known.table(name).verify(deep=True) is None
+
+
+def test_missing_file(tmp_path):
+    with pytest.raises(FileNotFoundError) as raised:
+        retrotab.open(tmp_path / "none.rtab")
+    assert raised.value.errno == errno.ENOENT
+    assert raised.value.filename == str(tmp_path / "none.rtab")
+
+
+def test_folder(tmp_path):
+    with pytest.raises(OSError, match="not a regular file"):
+        retrotab.open(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda data: b"", "empty"),
+        (lambda data: b"2 3\n" * 100, "not a retrotab table"),
+        (lambda data: data[:-1], "truncated"),
+        (lambda data: data + b"\n", "extra bytes"),
+    ],
+)
+def test_file_that_is_no_table(tmp_path, spoil, message):
+    path = tmp_path / "bad.rtab"
+    path.write_bytes(spoil(GRID.read_bytes()))
+    with pytest.raises(retrotab.TableError, match=rf"bad\.rtab: .*{message}"):
+        retrotab.open(path)
+    with pytest.raises(retrotab.TableError, match=message):
+        retrotab.from_bytes(path.read_bytes())
+
+
+@pytest.fixture
+def damaged(tmp_path):
+    """A table whose middle half is inverted."""
+    data = bytearray(GRID.read_bytes())
+    middle = slice(len(data) // 4, 3 * len(data) // 4)
+    data[middle] = bytes(byte ^ 0xFF for byte in data[middle])
+    (tmp_path / "damaged.rtab").write_bytes(data)
+    return tmp_path / "damaged.rtab"
+
+
+def test_probes_are_checked_by_default(damaged):
+    answers = known.legal(GRID.name)
+    for table in retrotab.open(damaged), retrotab.from_bytes(damaged.read_bytes()):
+        for probe in table.values, table.move_values:
+            with pytest.raises(retrotab.TableError, match="damaged"):
+                probe(*known.batch(answers))
+        with pytest.raises(retrotab.TableError, match="damaged"):
+            table.best_line(table.start)
+
+
+def test_unchecked_probes_trust_the_bytes_but_verify_does_not(damaged):
+    table, answers = retrotab.open(damaged, checked=False), known.legal(GRID.name)
+    assert table.values(*known.batch(answers)).tolist() != [answer.value for answer in answers]
+    for deep in False, True:
+        with pytest.raises(retrotab.TableError, match="damaged in its values"):
+            table.verify(deep=deep)
