@@ -2,21 +2,46 @@
 
 mod bar;
 mod build;
+mod built_in;
+mod completions;
+mod export;
+mod info;
+mod json;
 mod judge;
+mod lines;
+mod man;
+mod notation;
+mod picture;
+mod play;
+mod query;
+mod record;
+mod rows;
+mod show;
 mod source;
 mod staircase_source;
+mod table_path;
+mod verify;
+mod words;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Solve every position of a two-player game once, then look any of them up at once
 #[derive(Parser)]
 #[command(name = "retrotab", version, after_help = EXAMPLE)]
 enum Command {
     Build(build::Args),
+    Query(query::Args),
+    Show(show::Args),
+    Play(play::Args),
+    Info(info::Args),
+    Verify(verify::Args),
+    Export(export::Args),
     Judge(judge::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 const EXAMPLE: &str = "\
@@ -27,7 +52,15 @@ Example:
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Build(args) => build::run(args),
+        Command::Query(args) => query::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Info(args) => info::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Export(args) => export::run(args),
         Command::Judge(args) => judge::run(args),
+        Command::Completions(args) => completions::run(args, Command::command()),
+        Command::Man(args) => man::run(args, Command::command()),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {

@@ -1,0 +1,101 @@
+//! `retrotab info`
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::Result;
+use indicatif::HumanCount;
+use retrotab::{AnyTable, GridGame};
+use serde::Serialize;
+
+use crate::json;
+use crate::table_path::TablePath;
+
+/// Describe a table: its game, its size and its encoding
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  retrotab info ttt.rtab
+  retrotab info grid.rtab --json")]
+pub struct Args {
+    #[command(flatten)]
+    table: TablePath,
+    /// Print one object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let table = args.table.open()?;
+    let (info, mut out) = (Info::of(&table), io::stdout().lock());
+    match args.json {
+        true => Ok(json::write_line(&mut out, &info)?),
+        false => Ok(info.write(&mut out)?),
+    }
+}
+
+#[derive(Serialize)]
+struct Info<'t> {
+    game: &'t str,
+    /// Null for a game that is not built in.
+    rows: Option<usize>,
+    columns: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'static str>,
+    /// All that is known of a game that is not built in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parameters: Option<Vec<i64>>,
+    positions: u64,
+    encoding: &'static str,
+    bytes: u64,
+    format_version: u32,
+}
+
+impl<'t> Info<'t> {
+    fn of(table: &'t AnyTable<'_>) -> Info<'t> {
+        fn size(game: &impl GridGame) -> Option<(usize, usize)> {
+            Some((game.rows(), game.columns()))
+        }
+        let (size, board) = match table {
+            AnyTable::TicTacToe(table) => (size(table.game()), Some(table.game())),
+            AnyTable::Staircase(table) => (size(table.game()), None),
+            _ => (None, None),
+        };
+        let (file, (rows, columns)) = (table.file(), size.unzip());
+        Info {
+            game: file.game_name(),
+            rows,
+            columns,
+            line: board.map(|board| board.line()),
+            rule: board.map(|board| board.rule().name()),
+            parameters: size.is_none().then(|| file.parameters().collect()),
+            positions: file.positions(),
+            encoding: file.encoding().name(),
+            bytes: file.as_bytes().len() as u64,
+            format_version: file.format_version(),
+        }
+    }
+
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let mut row = |name: &str, value: &dyn Display| writeln!(out, "{name:<11} {value}");
+        row("game", &self.game)?;
+        if let Some((rows, columns)) = self.rows.zip(self.columns) {
+            row("size", &format!("{rows}x{columns}"))?;
+        }
+        if let Some((line, rule)) = self.line.zip(self.rule) {
+            row("line", &line)?;
+            row("rule", &rule)?;
+        }
+        if let Some(parameters) = &self.parameters {
+            row("parameters", &format!("{parameters:?}"))?;
+        }
+        row("positions", &HumanCount(self.positions))?;
+        row("encoding", &self.encoding)?;
+        let (bytes, bits) = (self.bytes, 8.0 * self.bytes as f64 / self.positions as f64);
+        let size = format!("{} ({bits:.2} bits a position)", HumanCount(bytes));
+        row("bytes", &size)?;
+        row("format", &format!("version {}", self.format_version))
+    }
+}

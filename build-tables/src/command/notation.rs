@@ -1,0 +1,50 @@
+//! Positions and cells as the command reads and writes them. It counts from 1.
+
+use anyhow::{Context, Result};
+use retrotab::{Cell, GridGame};
+use retrotab_build::input;
+
+/// Reads a position as people type or paste it.
+pub fn position<G: GridGame>(game: &G, text: &str) -> Result<G::Position> {
+    let position = game.parse(&input::normalized(text));
+    position.with_context(|| format!("{} position {}", G::NAME, quoted(text)))
+}
+
+/// The position given, or else the empty grid.
+pub fn position_or_start<G: GridGame>(game: &G, text: Option<&str>) -> Result<G::Position> {
+    text.map_or(Ok(game.start()), |text| position(game, text))
+}
+
+/// Reads `2 3`, `2,3` or `r2c3`, given in lower case.
+pub fn cell(text: &str) -> Option<Cell> {
+    let (row, column) = match text.strip_prefix('r') {
+        Some(rest) => rest.split_once('c')?,
+        None => text
+            .split_once(',')
+            .or_else(|| text.split_once(char::is_whitespace))?,
+    };
+    let from_zero = |number: &str| number.trim().parse::<usize>().ok()?.checked_sub(1);
+    Some(Cell {
+        row: from_zero(row)?,
+        column: from_zero(column)?,
+    })
+}
+
+/// A cell's row and column.
+pub fn from_one(cell: Cell) -> [usize; 2] {
+    [cell.row + 1, cell.column + 1]
+}
+
+/// A cell as `r2c3`.
+pub fn cell_name(cell: Cell) -> String {
+    let [row, column] = from_one(cell);
+    format!("r{row}c{column}")
+}
+
+/// The start of a user's text, with nothing in it that a terminal would obey.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
