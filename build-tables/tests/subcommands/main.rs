@@ -1,0 +1,11 @@
+//! The subcommands that read a table, run as a user runs them.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod damage;
+mod export;
+mod fixtures;
+mod info;
+mod play;
+mod query;
+mod show;
