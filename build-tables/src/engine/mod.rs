@@ -3,6 +3,7 @@
 //! A level is cut into *tasks*, which threads solve and pack independently. Tasks go out in
 //! *waves*, and one wave is written while the next is solved.
 
+mod buffer;
 mod resume;
 mod schedule;
 
@@ -15,6 +16,7 @@ use crate::output::{Packed, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;
 use crate::{BuildError, Progress};
+use buffer::Buffer;
 use schedule::{Portion, Schedule};
 
 /// The slots in a wave: enough to hide its start and end, few enough to hold packed in memory.
@@ -40,10 +42,7 @@ impl Job<'_, '_> {
         let refused = || BuildError::AllocationFailed {
             needed: self.forecast.solving_memory(game),
         };
-        let buffer = || {
-            let len = usize::try_from(self.forecast.widest_level).map_err(|_| refused())?;
-            bytemuck::allocation::try_zeroed_vec(len).map_err(|()| refused())
-        };
+        let buffer = || Buffer::zeroed(self.forecast.widest_level).ok_or_else(refused);
         let (solving, solved) = (buffer()?, buffer()?);
         let schedule = Schedule::new(game, kernel).ok_or_else(refused)?;
         let (slots, positions) = (self.forecast.slots, game.positions());
@@ -94,9 +93,9 @@ struct Engine<'e, K: Kernel> {
     schedule: &'e Schedule,
     workers: &'e Workers,
     vectors: Level,
-    solving: Vec<K::Lane>,
+    solving: Buffer<K::Lane>,
     /// The level solved last, which the next one's moves lead to.
-    solved: Vec<K::Lane>,
+    solved: Buffer<K::Lane>,
     done: u64,
     report: &'e mut dyn FnMut(u64) -> Result<(), BuildError>,
 }

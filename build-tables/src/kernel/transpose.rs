@@ -69,15 +69,16 @@ fn gather_squares<S: Simd, V: SimdBase<S>, const N: usize, const STRIDE: usize>(
     for (lane, source) in sources.iter_mut().enumerate() {
         *source = &values[(blocks.start)(lane.min(blocks.count - 1))..][..blocks.len];
     }
+    let mut halfway = [vectors[0]; N];
     for at in square_starts(blocks.len, N) {
-        let mut square = [V::splat(simd, Default::default()); N];
-        for (vector, source) in square.iter_mut().zip(&sources) {
-            *vector = V::from_slice(simd, &source[at..at + N]);
-        }
         let out = &mut vectors[STRIDE * at..][..STRIDE * (N - 1) + 1];
-        for (slot, &vector) in transposed(square).iter().enumerate() {
-            out[STRIDE * slot] = vector;
-        }
+        transpose(
+            #[inline(always)]
+            |lane| V::from_slice(simd, &sources[lane][at..at + N]),
+            #[inline(always)]
+            |slot, vector| out[STRIDE * slot] = vector,
+            &mut halfway,
+        );
     }
 }
 
@@ -87,17 +88,20 @@ fn scatter_squares<S: Simd, V: SimdBase<S>, const N: usize, const STRIDE: usize>
     blocks: Blocks<impl Fn(usize) -> usize>,
     values: &mut [V::Element],
 ) {
+    let mut halfway = [vectors[0]; N];
     for at in square_starts(blocks.len, N) {
         let source = &vectors[STRIDE * at..][..STRIDE * (N - 1) + 1];
-        let mut square = [source[0]; N];
-        for (slot, vector) in square.iter_mut().enumerate() {
-            *vector = source[STRIDE * slot];
-        }
-        for (lane, vector) in transposed(square).iter().enumerate() {
-            if lane < blocks.count {
-                vector.store_slice(&mut values[(blocks.start)(lane) + at..][..N]);
-            }
-        }
+        transpose(
+            #[inline(always)]
+            |slot| source[STRIDE * slot],
+            #[inline(always)]
+            |lane, vector| {
+                if lane < blocks.count {
+                    vector.store_slice(&mut values[(blocks.start)(lane) + at..][..N]);
+                }
+            },
+            &mut halfway,
+        );
     }
 }
 
@@ -108,14 +112,43 @@ fn square_starts(len: usize, side: usize) -> impl Iterator<Item = usize> {
 }
 
 /// A perfect shuffle rotates the bits of an element's number by one, so log N of them swap the
-/// row's bits with the column's.
+/// row's bits with the column's. A square too large for the registers goes by way of `halfway`.
 #[inline(always)]
-fn transposed<S: Simd, V: SimdBase<S>, const N: usize>(mut square: [V; N]) -> [V; N] {
-    for _ in 0..N.ilog2() {
-        let before = square;
-        for row in 0..N / 2 {
-            (square[2 * row], square[2 * row + 1]) = before[row].interleave(before[row + N / 2]);
+fn transpose<S: Simd, V: SimdBase<S>, const N: usize>(
+    read: impl Fn(usize) -> V,
+    write: impl FnMut(usize, V),
+    halfway: &mut [V; N],
+) {
+    if const { N <= 16 } {
+        return shuffle::<S, V, N>(read, write);
+    }
+    shuffle::<S, V, 8>(read, |row, vector| halfway[row] = vector);
+    match const { N == 32 } {
+        true => shuffle::<S, V, 4>(|row| halfway[row], write),
+        false => shuffle::<S, V, 8>(|row| halfway[row], write),
+    }
+}
+
+/// Does log `ROWS` perfect shuffles of a square, which mix only `ROWS` of its rows at a time.
+#[inline(always)]
+fn shuffle<S: Simd, V: SimdBase<S>, const ROWS: usize>(
+    read: impl Fn(usize) -> V,
+    mut write: impl FnMut(usize, V),
+) {
+    let sets = V::LEN / ROWS;
+    for set in 0..sets {
+        let mut rows = [read(set); ROWS];
+        for (nth, row) in rows.iter_mut().enumerate().skip(1) {
+            *row = read(set + nth * sets);
+        }
+        for _ in 0..ROWS.ilog2() {
+            let before = rows;
+            for row in 0..ROWS / 2 {
+                (rows[2 * row], rows[2 * row + 1]) = before[row].interleave(before[row + ROWS / 2]);
+            }
+        }
+        for (nth, &row) in rows.iter().enumerate() {
+            write(set * ROWS + nth, row);
         }
     }
-    square
 }
