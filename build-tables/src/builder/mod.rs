@@ -1,5 +1,8 @@
 //! The front door: options, and the three things to do with a game.
 
+#[cfg(test)]
+mod same_bytes;
+
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
@@ -19,7 +22,7 @@ pub struct Builder<'a> {
     encoding: Encoding,
     threads: Option<NonZero<usize>>,
     watcher: Box<Watcher<'a>>,
-    pub(crate) vectors: Level,
+    vectors: Level,
 }
 
 /// What a build to a file did.

@@ -1,0 +1,94 @@
+//! A table's bytes depend on the game and the encoding alone. These tests are inside the crate
+//! because the choice of vector instructions is not public.
+
+use fearless_simd::Level;
+use retrotab::Encoding;
+use retrotab::internal::staircase::Split;
+use retrotab::staircase::{MAX_SCORE, Staircase};
+use retrotab::tictactoe::{Rule, TicTacToe};
+
+use crate::{Builder, Solvable};
+
+/// Every level that this processor has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let lower = [
+        best.as_sse2().map(Level::Sse2),
+        best.as_sse4_2().map(Level::Sse4_2),
+        best.as_avx2().map(Level::Avx2),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let lower = [None];
+    lower.into_iter().flatten().chain([best]).collect()
+}
+
+fn build(game: &impl Solvable, encoding: Encoding, vectors: Level, threads: usize) -> Vec<u8> {
+    let mut builder = Builder::new().encoding(encoding).threads(threads);
+    builder.vectors = vectors;
+    builder.to_vec(game).unwrap()
+}
+
+fn grid(rows: usize, columns: usize, magnitude: i64) -> Staircase<'static> {
+    let score = |nth: u64| (nth.pow(2).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 8) as i64;
+    let scores = (1..).map(|nth| score(nth) % (2 * magnitude + 1) - magnitude);
+    let scores: Vec<_> = scores.take(2 * rows * columns).collect();
+    let (first, second) = scores.split_at(rows * columns);
+    Staircase::new(rows, columns, first, second).unwrap()
+}
+
+fn check_levels(game: &impl Solvable) {
+    for &encoding in Encoding::ALL {
+        let expected = build(game, encoding, Level::fallback(), 1);
+        for level in levels() {
+            assert!(
+                build(game, encoding, level, 1) == expected,
+                "{level:?}, {encoding}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_vector_level_solves_staircases_as_the_fallback_does() {
+    // These take 8, 16, 32 and 64-bit lanes.
+    for magnitude in [1, 200, 100_000, MAX_SCORE] {
+        for (rows, columns) in [(1, 1), (3, 4), (10, 10), (30, 4)] {
+            check_levels(&grid(rows, columns, magnitude));
+        }
+        // Enough like bands to fill 64 lanes.
+        check_levels(&grid(11, 11, magnitude).with_split(Split::Bits(9)).unwrap());
+    }
+}
+
+#[test]
+fn every_vector_level_solves_boards_as_the_fallback_does() {
+    for &rule in Rule::ALL {
+        check_levels(&TicTacToe::new(3, 3, 3, rule).unwrap());
+        check_levels(&TicTacToe::new(2, 7, 3, rule).unwrap());
+    }
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes() {
+    fn check(game: &impl Solvable, encoding: Encoding) {
+        let forecast = game.forecast().unwrap();
+        assert!(
+            forecast.slots >= forecast.threads_pay_from,
+            "too small for threads"
+        );
+        let expected = build(game, encoding, Level::new(), 1);
+        for threads in [2, 7] {
+            assert!(
+                build(game, encoding, Level::new(), threads) == expected,
+                "{threads}"
+            );
+        }
+    }
+    check(&grid(12, 12, 100_000), Encoding::Fast);
+    check(&grid(6, 34, 100_000), Encoding::Small);
+    check(
+        &TicTacToe::new(3, 5, 3, Rule::Classic).unwrap(),
+        Encoding::Fast,
+    );
+}

@@ -1,0 +1,105 @@
+//! What a build will take is known first, and one that cannot fit is refused.
+
+mod common;
+
+use common::oracle::Grid;
+use common::{feed, retrotab, run};
+use retrotab::Encoding;
+use retrotab::tictactoe::{Rule, TicTacToe};
+use retrotab_build::{Builder, ByteCount, Solvable};
+
+#[test]
+fn a_dry_run_prints_the_cost_and_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("t.rtab");
+    let mut command = retrotab(&[&"build", &"staircase", &"-", &"--dry-run", &"-o", &output]);
+    let printed = feed(&mut command, Grid::random(16, 16, 0..=100_000, 1).text()).answers();
+    let labels: Vec<_> = printed
+        .lines()
+        .filter_map(|line| line.split(' ').next())
+        .collect();
+    assert_eq!(labels, ["positions", "memory", "disk"]);
+    // 32 choose 16.
+    assert!(printed.contains("601,080,390"), "{printed}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn the_estimate_of_disk_is_near_the_truth() {
+    fn check(game: &impl Solvable) {
+        for &encoding in Encoding::ALL {
+            let mut builder = Builder::new().encoding(encoding);
+            let estimate = builder.cost(game).unwrap().disk as f64;
+            let ratio = estimate / builder.to_vec(game).unwrap().len() as f64;
+            assert!((0.8..1.5).contains(&ratio), "{encoding}: {ratio}");
+        }
+    }
+    check(&Grid::random(10, 10, 0..=100_000, 1).game());
+    check(&Grid::random(5, 30, -1_000_000_000_000..=1_000_000_000_000, 2).game());
+    check(&TicTacToe::new(3, 4, 3, Rule::Classic).unwrap());
+}
+
+#[test]
+fn a_build_that_cannot_fit_is_refused_with_both_amounts() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("t.rtab");
+    for (rows, columns) in [(32, 32), (24, 40), (20, 44)] {
+        let grid = Grid::random(rows, columns, 0..=100_000, 1);
+        let mut command = retrotab(&[&"build", &"staircase", &"-", &"-o", &output]);
+        feed(&mut command, grid.text()).refused(&["not enough memory", "needs", "available"]);
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn sizes_past_the_limits_are_refused_by_name() {
+    let board = |options: [&str; 2]| {
+        run(&[
+            &"build",
+            &"tictactoe",
+            &options[0],
+            &options[1],
+            &"--dry-run",
+        ])
+    };
+    board(["--size", "3x7"]).refused(&["3x7", "20 cells"]);
+    board(["--size", "4000000000x4000000000"]).refused(&["20 cells"]);
+    board(["--size", "0x3"]).refused(&["at least one row"]);
+    board(["--line", "4"]).refused(&["1 to 3 cells"]);
+    assert_eq!(board(["--size", "three"]).code, Some(2));
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let missing = folder.path().join("missing/t.rtab");
+    run(&[&"build", &"tictactoe", &"-o", &missing]).refused(&["cannot write", "missing"]);
+    run(&[&"build", &"tictactoe", &"-o", &folder.path()]).refused(&["not a regular file"]);
+}
+
+#[test]
+fn amounts_print_to_three_figures() {
+    let amounts = [
+        0,
+        999,
+        1_000,
+        9_996,
+        999_499,
+        999_500,
+        1_450_000_000,
+        u64::MAX,
+    ];
+    assert_eq!(
+        amounts.map(|bytes| ByteCount(bytes).to_string()),
+        [
+            "0 bytes",
+            "999 bytes",
+            "1.00 kB",
+            "10.0 kB",
+            "999 kB",
+            "1.00 MB",
+            "1.45 GB",
+            "18.4 EB"
+        ]
+    );
+}

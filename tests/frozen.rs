@@ -1,0 +1,74 @@
+//! A table of every released format opens whole. The files in `frozen/` are never rebuilt.
+
+#[path = "../examples/dots_and_boxes.rs"]
+#[allow(dead_code, reason = "its main")]
+mod example;
+#[path = "../build-tables/tests/common/oracle.rs"]
+#[allow(dead_code, reason = "the command's tests use the rest")]
+mod oracle;
+
+use oracle::{Boards, Grid};
+use retrotab::{Encoding, GridGame, Table, TableFile, staircase, tictactoe};
+
+fn version_1(name: &str, encoding: Encoding) -> TableFile<'static> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/v1");
+    let file = TableFile::read(format!("{folder}/{name}-{encoding}.rtab")).unwrap();
+    assert_eq!((file.format_version(), file.encoding()), (1, encoding));
+    file
+}
+
+#[test]
+fn staircases_of_version_1() {
+    // Both splits, each wide and tall, and values from 2 to 44 bits wide.
+    let samples = [
+        (7, 8, 100_000, Encoding::Fast),
+        (9, 6, 1, Encoding::Small),
+        (3, 30, 9, Encoding::Fast),
+        (40, 2, staircase::MAX_SCORE, Encoding::Small),
+    ];
+    for (rows, columns, magnitude, encoding) in samples {
+        let file = version_1(&format!("staircase-{rows}x{columns}"), encoding);
+        let table = staircase::Table::try_from(file).unwrap().checked();
+        for (lengths, value) in Grid::random(rows, columns, -magnitude..=magnitude, 1).values() {
+            assert_eq!(
+                table.value(table.profile(&lengths).unwrap()).unwrap(),
+                value
+            );
+        }
+    }
+}
+
+#[test]
+fn boards_of_version_1() {
+    let samples = [
+        (3, 3, 3, "difference", Encoding::Small),
+        (2, 4, 3, "classic", Encoding::Fast),
+        (7, 1, 2, "misere", Encoding::Small),
+    ];
+    for (rows, columns, line, rule, encoding) in samples {
+        let file = version_1(&format!("{rule}-{rows}x{columns}"), encoding);
+        let table = tictactoe::Table::try_from(file).unwrap().checked();
+        assert_eq!((table.game().rows(), table.game().line()), (rows, line));
+        let mut oracle = Boards::new(rows, columns, line, rule);
+        for mut cells in Boards::all(rows * columns) {
+            for mover in ['O', 'X'] {
+                let board = table.parse(&format!("{}:{mover}", cells.escape_ascii()));
+                let found = board.ok().map(|board| table.value(board).unwrap());
+                let expected = oracle.minimax(&mut cells, mover as u8);
+                assert_eq!(
+                    found.map(|outcome| (outcome.number(), outcome.plies())),
+                    expected.map(|(value, plies)| (value, (rule != "difference").then_some(plies)))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_game_that_is_not_built_in_of_version_1() {
+    let file = version_1("dots-and-boxes-2x2", Encoding::Fast);
+    let table = Table::new(file, example::DotsAndBoxes::new(2, 2)).unwrap();
+    retrotab_build::verify_deep(&table, |_| std::ops::ControlFlow::Continue(())).unwrap();
+    // The first player is known to win four boxes 3 to 1.
+    assert_eq!(table.value(example::START).unwrap(), 2);
+}
