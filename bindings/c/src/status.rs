@@ -1,0 +1,122 @@
+//! The boundary: errors and panics become a status and a message.
+
+use std::cell::RefCell;
+use std::ffi::{CString, c_char};
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use retrotab::{Error, PositionError};
+
+/// How a call ended. Take any number that is not listed here for a failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+pub enum Status {
+    /// It succeeded.
+    RetrotabOk = 0,
+    /// A pointer is null, or a length is more than memory holds.
+    RetrotabBadArgument = 1,
+    /// The file could not be opened or read.
+    RetrotabIoError = 2,
+    /// The file is empty or of another kind.
+    RetrotabNotATable = 3,
+    /// The table needs a later release.
+    RetrotabUnsupported = 4,
+    /// The table is truncated, extended or changed.
+    RetrotabDamaged = 5,
+    /// The table's game is not built in. It can be described and verified, but not probed.
+    RetrotabWrongGame = 6,
+    /// The position is malformed, breaks a rule, or does not fit the table.
+    RetrotabBadPosition = 7,
+    /// The rules do not allow that move.
+    RetrotabIllegalMove = 8,
+    /// There is no best move, because the game is over.
+    RetrotabGameOver = 9,
+    /// The answer is longer than the caller's array.
+    RetrotabBufferTooSmall = 10,
+    /// A fault in the library.
+    RetrotabInternalError = 11,
+}
+
+#[derive(Debug)]
+pub(crate) struct Failure {
+    status: Status,
+    message: String,
+}
+
+impl Failure {
+    #[cold]
+    pub(crate) fn new(status: Status, message: impl Display) -> Failure {
+        let message = message.to_string();
+        Failure { status, message }
+    }
+
+    /// Starts the message with where the failure was.
+    pub(crate) fn at(self, place: impl Display) -> Failure {
+        Failure::new(self.status, format_args!("{place}: {}", self.message))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        let status = match error {
+            Error::Io(_) => Status::RetrotabIoError,
+            Error::Empty | Error::NotATable => Status::RetrotabNotATable,
+            Error::NewerVersion { .. } | Error::Unsupported => Status::RetrotabUnsupported,
+            Error::Truncated { .. } | Error::Extended { .. } | Error::Damaged { .. } => {
+                Status::RetrotabDamaged
+            }
+            Error::WrongGame { .. } | Error::WrongParameters { .. } => Status::RetrotabWrongGame,
+            Error::Position(_) => Status::RetrotabBadPosition,
+            _ => Status::RetrotabInternalError,
+        };
+        Failure::new(status, error)
+    }
+}
+
+impl From<PositionError> for Failure {
+    fn from(error: PositionError) -> Failure {
+        Error::from(error).into()
+    }
+}
+
+thread_local! {
+    static MESSAGE: RefCell<CString> = RefCell::default();
+}
+
+/// Runs the body of an exported function.
+#[inline]
+pub(crate) fn guard(body: impl FnOnce() -> Result<(), Failure>) -> Status {
+    // Tables are immutable, so a panic leaves none of them half changed.
+    let failure = match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => return Status::RetrotabOk,
+        Ok(Err(failure)) => failure,
+        Err(_) => Failure::new(
+            Status::RetrotabInternalError,
+            "a fault in retrotab: standard error has the details",
+        ),
+    };
+    // A thread that is exiting may have nowhere left to keep a message.
+    let _ =
+        MESSAGE.try_with(|kept| kept.replace(CString::new(failure.message).unwrap_or_default()));
+    failure.status
+}
+
+/// Why the last failed call on this thread failed, in UTF-8; empty if none has. The text lasts
+/// until this thread's next failure, or its end.
+#[unsafe(no_mangle)]
+pub extern "C" fn retrotab_message() -> *const c_char {
+    let kept = MESSAGE.try_with(|kept| kept.borrow().as_ptr());
+    kept.unwrap_or(c"".as_ptr())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_status() {
+        assert_eq!(guard(|| panic!()), Status::RetrotabInternalError);
+        let message = MESSAGE.take().into_string().unwrap();
+        assert!(message.contains("a fault in retrotab"), "{message}");
+    }
+}

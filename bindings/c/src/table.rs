@@ -1,0 +1,162 @@
+//! Opening, describing, verifying and closing a table.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::MaybeUninit;
+use std::path::Path;
+
+use retrotab::{AnyTable, Error, TableFile};
+
+use crate::arguments::{input, required, string};
+use crate::description::{Description, OwnedDescription};
+use crate::status::{Failure, Status, guard};
+
+/// An open table.
+pub struct Handle {
+    pub(crate) table: AnyTable<'static>,
+    description: OwnedDescription,
+}
+
+/// Evaluates `$body` with `$table` bound to the table of whichever built-in game a handle holds.
+macro_rules! with_table {
+    ($table:ident => $body:expr) => {
+        match &$crate::arguments::required($table, "table")?.table {
+            retrotab::AnyTable::TicTacToe($table) => $body,
+            retrotab::AnyTable::Staircase($table) => $body,
+            other => Err($crate::table::not_built_in(other)),
+        }
+    };
+}
+pub(crate) use with_table;
+
+pub(crate) fn not_built_in(table: &AnyTable<'_>) -> Failure {
+    let game = table.file().game_name();
+    let message = format_args!("the table is of {game}, which only that game's own code can probe");
+    Failure::new(Status::RetrotabWrongGame, message)
+}
+
+/// Maps a file, in a time that does not grow with the table. On failure `*table` is null.
+///
+/// Nothing may change the file in place while it is open: reading a page that was cut off raises
+/// SIGBUS. Deleting it, or renaming another over it as `retrotab build` does, is safe.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn retrotab_open(
+    path: *const c_char,
+    table: Option<&mut MaybeUninit<Option<Box<Handle>>>>,
+) -> Status {
+    // SAFETY: the caller passes a string, and promises that the file stays as it is.
+    open_into(table, || unsafe {
+        open_path(string(path, "path")?, |path| TableFile::map(path))
+    })
+}
+
+/// Reads a whole file into memory and verifies it, after which the file may change. On failure
+/// `*table` is null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn retrotab_read(
+    path: *const c_char,
+    table: Option<&mut MaybeUninit<Option<Box<Handle>>>>,
+) -> Status {
+    open_into(table, || {
+        // SAFETY: the caller passes a string.
+        let path = unsafe { string(path, "path") }?;
+        open_path(path, |path| TableFile::read(path))
+    })
+}
+
+/// Opens bytes at any alignment without copying them, so they must stay as they are until the
+/// table is closed. On failure `*table` is null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn retrotab_open_bytes(
+    bytes: *const c_void,
+    length: usize,
+    table: Option<&mut MaybeUninit<Option<Box<Handle>>>>,
+) -> Status {
+    open_into(table, || {
+        // SAFETY: the caller keeps the bytes for as long as the handle, which alone borrows them.
+        let bytes = unsafe { input(bytes.cast::<u8>(), length, "bytes") }?;
+        Ok(AnyTable::new(TableFile::from_bytes(bytes)?)?)
+    })
+}
+
+/// Frees a table. Like `free`, it does nothing with null.
+#[unsafe(no_mangle)]
+pub extern "C" fn retrotab_close(table: Option<Box<Handle>>) {
+    drop(table);
+}
+
+/// Points `*description` at the table's own, which lasts until the table is closed.
+#[unsafe(no_mangle)]
+pub extern "C" fn retrotab_describe(
+    table: Option<&Handle>,
+    description: Option<&mut MaybeUninit<*const Description>>,
+) -> Status {
+    guard(|| {
+        let owned = &required(table, "table")?.description;
+        required(description, "description")?.write(&owned.description);
+        Ok(())
+    })
+}
+
+/// Checks every byte against its checksum. The message names the first damaged part.
+#[unsafe(no_mangle)]
+pub extern "C" fn retrotab_verify(table: Option<&Handle>) -> Status {
+    guard(|| Ok(required(table, "table")?.table.file().verify()?))
+}
+
+fn open_into(
+    handle: Option<&mut MaybeUninit<Option<Box<Handle>>>>,
+    open: impl FnOnce() -> Result<AnyTable<'static>, Failure>,
+) -> Status {
+    guard(|| {
+        let handle = required(handle, "table")?.write(None);
+        let table = open()?.checked();
+        let description = OwnedDescription::of(&table);
+        *handle = Some(Box::new(Handle { table, description }));
+        Ok(())
+    })
+}
+
+fn open_path(
+    path: &CStr,
+    open: impl FnOnce(&Path) -> Result<TableFile<'static>, Error>,
+) -> Result<AnyTable<'static>, Failure> {
+    let text = path.to_string_lossy();
+    #[cfg(unix)]
+    let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(path.to_bytes());
+    #[cfg(not(unix))]
+    let name: &str = &text;
+    let table = open(Path::new(name)).and_then(AnyTable::new);
+    table.map_err(|error| Failure::from(error).at(text))
+}
+
+#[cfg(test)]
+mod tests {
+    use retrotab::internal::{chunk::checksum, header};
+
+    use super::*;
+    use crate::position::retrotab_start;
+
+    /// Here and not in C, which has no way to make such a table.
+    #[test]
+    fn another_game_is_described_and_verified_but_not_probed() {
+        let mut bytes = include_bytes!("../../../tables/tictactoe.rtab").to_vec();
+        let name = bytes.windows(9).position(|word| word == b"tictactoe");
+        bytes[name.unwrap()..][..9].copy_from_slice(b"hexapawns");
+        let (fields, sum) = bytes[..header::LEN].split_last_chunk_mut().unwrap();
+        *sum = checksum(fields).to_le_bytes();
+
+        let mut handle = MaybeUninit::uninit();
+        let open = || Ok(AnyTable::new(TableFile::from_vec(bytes)?)?);
+        assert_eq!(open_into(Some(&mut handle), open), Status::RetrotabOk);
+        // SAFETY: opening always writes the handle.
+        let handle = unsafe { handle.assume_init() }.unwrap();
+
+        let description = &handle.description.description;
+        // SAFETY: the name lasts as long as the handle.
+        assert_eq!(unsafe { CStr::from_ptr(description.game) }, c"hexapawns");
+        assert_eq!((description.rows, description.positions), (0, 39_366));
+        assert_eq!(retrotab_verify(Some(&handle)), Status::RetrotabOk);
+        let status = retrotab_start(Some(&handle), Some(&mut MaybeUninit::uninit()));
+        assert_eq!(status, Status::RetrotabWrongGame);
+    }
+}
