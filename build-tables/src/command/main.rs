@@ -28,7 +28,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-/// Solve every position of a two-player game once, then look any of them up at once
+/// Solve every position of a two-player game once, then look them up in constant time
 #[derive(Parser)]
 #[command(name = "retrotab", version, after_help = EXAMPLE)]
 enum Command {

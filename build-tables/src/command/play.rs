@@ -75,7 +75,7 @@ struct Sitting<'t, G: BuiltIn, W> {
 impl<G: BuiltIn, W: Write> Sitting<'_, G, W> {
     fn play(mut self) -> Result<()> {
         let game = self.table.game();
-        writeln!(self.out, "You are {}. {HOW}", game.player(self.you))?;
+        writeln!(self.out, "You are {}.\n{HOW}", game.player(self.you))?;
         picture::draw_points(&mut self.out, game)?;
         loop {
             let position = self.record.position();
@@ -110,7 +110,7 @@ impl<G: BuiltIn, W: Write> Sitting<'_, G, W> {
                         Some(refusal) => refusal,
                         None => return Ok(true),
                     },
-                    None => format!("{} is not a move. {HOW}", quoted(&text)),
+                    None => format!("{} is not a move.\n{HOW}", quoted(&text)),
                 },
             };
             writeln!(self.out, "{answer}")?;
@@ -148,13 +148,14 @@ impl<G: BuiltIn, W: Write> Sitting<'_, G, W> {
         }
     }
 
-    /// Draws the values, and returns the advice.
+    /// Draws the values of an unfinished position, and returns the advice.
     fn hint(&mut self, position: G::Position) -> Result<String> {
         let (game, moves) = (self.table.game(), self.table.moves(position)?);
         let moves: Vec<_> = moves.collect();
         picture::draw_values(&mut self.out, game, position, &moves)?;
         let verdict = words::verdict(game, self.table.value(position)?.into());
-        Ok(format!("With best play from here {verdict}."))
+        let best = cell_name(moves[0].action);
+        Ok(format!("Try {best}. With best play {verdict}."))
     }
 
     /// `None` at the end of the input.

@@ -79,6 +79,7 @@ fn undo_takes_back_a_move_with_its_reply_and_its_blame() {
             "You have no move to take back.",
             "Your move: undo\n\n    1     2     3\n 1  X     .     .\n 2  .     .     .\n",
             " 2  L6   [D]    L6\n",
+            "Try r2c2. With best play it is a draw.",
             "Your move: quit\nNone of your moves lost value.\n",
         ],
     );
