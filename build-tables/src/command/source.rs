@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{ffi::OsString, fmt};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use same_file::Handle;
 
 /// A file, or standard input for `-`.
@@ -21,13 +21,19 @@ impl Source {
     where
         E: Into<anyhow::Error>,
     {
-        let input: Box<dyn Read> = match self {
+        read(self.open()?).map_err(|error| self.blame(error))
+    }
+
+    pub fn open(&self) -> Result<Box<dyn Read>> {
+        Ok(match self {
             Source::Stdin => Box::new(io::stdin().lock()),
-            Source::File(path) => Box::new(File::open(path).with_context(|| self.to_string())?),
-        };
-        read(input)
-            .map_err(Into::into)
-            .with_context(|| self.to_string())
+            Source::File(path) => Box::new(File::open(path).map_err(|error| self.blame(error))?),
+        })
+    }
+
+    /// Puts the input's name before an error.
+    pub fn blame(&self, error: impl Into<anyhow::Error>) -> anyhow::Error {
+        error.into().context(self.to_string())
     }
 
     /// Whether `path` is this very file, under any name.

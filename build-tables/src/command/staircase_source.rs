@@ -1,23 +1,53 @@
 //! Where `build staircase` finds its scores.
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use retrotab::staircase::Staircase;
-use retrotab_build::input;
+use retrotab_build::input::{self, Header};
 
 use crate::source::Source;
 
 #[derive(clap::Args)]
 pub struct StaircaseSource {
     /// The contest's format: n and m, matrix A, then matrix B. - is standard input
-    input: Source,
+    #[arg(
+        required_unless_present_any = ["first", "second"],
+        conflicts_with_all = ["first", "second", "header", "no_header"]
+    )]
+    input: Option<Source>,
+    /// The first player's matrix, as a spreadsheet, NumPy or pandas saves it
+    #[arg(long, value_name = "A.csv", requires = "second")]
+    first: Option<Source>,
+    /// The second player's matrix
+    #[arg(long, value_name = "B.csv", requires = "first")]
+    second: Option<Source>,
+    /// The first row of each matrix file is a header [default: if it is a row of names]
+    #[arg(long, conflicts_with = "no_header")]
+    header: bool,
+    /// The first row of each matrix file is scores
+    #[arg(long)]
+    no_header: bool,
 }
 
 impl StaircaseSource {
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        std::iter::once(&self.input)
+        self.input.iter().chain(&self.first).chain(&self.second)
     }
 
     pub fn read(&self) -> Result<Staircase<'static>> {
-        self.input.read(input::staircase)
+        let header = match (self.header, self.no_header) {
+            (true, _) => Header::Present,
+            (_, true) => Header::Absent,
+            _ => Header::Detect,
+        };
+        let matrix = |source: &Source| source.read(|text| input::matrix(text, header));
+        match self.sources().collect::<Vec<_>>()[..] {
+            [contest] => contest.read(input::staircase),
+            [Source::Stdin, Source::Stdin] => {
+                bail!("only one of --first and --second can be standard input")
+            }
+            [first, second] => input::staircase_of(&matrix(first)?, &matrix(second)?)
+                .with_context(|| format!("{first} and {second}")),
+            _ => unreachable!("the command line has INPUT, or --first and --second"),
+        }
     }
 }

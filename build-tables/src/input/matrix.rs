@@ -1,0 +1,109 @@
+//! One matrix, as a spreadsheet, NumPy, pandas or R saves it: labels, a header, then the scores.
+
+use std::io::Read;
+
+use retrotab::staircase::Staircase;
+
+use super::InputError;
+use super::error::{counted, quoted};
+use super::header::{Header, Outline, is_over_unnamed_index, marks_index};
+use super::number::{is_separator, score, starts_like_number, whole};
+use super::sheet::{Row, Sheet};
+
+/// One player's scores, within the limits of a staircase.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Matrix {
+    rows: usize,
+    columns: usize,
+    scores: Vec<i64>,
+}
+
+/// The staircase in which the first player scores `first` and the second player `second`.
+pub fn staircase_of(first: &Matrix, second: &Matrix) -> Result<Staircase<'static>, InputError> {
+    let Matrix { rows, columns, .. } = *first;
+    if (second.rows, second.columns) != (rows, columns) {
+        let error = InputError::whole(format_args!(
+            "expected two matrices of one shape, found {rows}x{columns} and {}x{}",
+            second.rows, second.columns
+        ));
+        let is_transposed = (second.columns, second.rows) == (rows, columns);
+        return Err(error.with_hint(is_transposed.then_some("one of them is transposed")));
+    }
+    Staircase::new(rows, columns, &first.scores, &second.scores).map_err(InputError::whole)
+}
+
+/// Reads one matrix, a row to a line, with tabs, semicolons, commas or spaces between its cells.
+pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
+    let sheet = Sheet::read(text)?;
+    let Outline { names, rows } = Outline::of(&sheet, header)?;
+    let Some(first) = rows.first() else {
+        return Err(match sheet.rows.last() {
+            Some(last) => InputError::expected(last.line, "rows of scores", sheet.quoted(last))
+                .with_hint(Some("that was taken for a label or a header")),
+            None => InputError::expected(1, "rows of scores", "an empty input"),
+        });
+    };
+    let (index, model) = match names {
+        Some(names) if is_over_unnamed_index(names, rows) => (1, first),
+        Some(names) => (usize::from(marks_index(names)), names),
+        None => (0, first),
+    };
+    let mut scores = Vec::new();
+    for row in rows {
+        let may_be_header = header == Header::Detect && names.is_none() && row.line == first.line;
+        for (column, cell) in row.cells.iter().enumerate().skip(index) {
+            let score = read_cell(&sheet, cell, row.line, column + 1, may_be_header)?;
+            scores.push(score);
+        }
+        if row.cells.len() != model.cells.len() {
+            let wanted = counted(model.cells.len(), "cell");
+            let wanted = format_args!("{wanted} as on line {}", model.line);
+            return Err(InputError::expected(row.line, wanted, row.cells.len()));
+        }
+    }
+    let (rows, columns) = (rows.len(), first.cells.len() - index);
+    Staircase::check_size(rows, columns).map_err(InputError::whole)?;
+    Ok(Matrix {
+        rows,
+        columns,
+        scores,
+    })
+}
+
+fn read_cell(
+    sheet: &Sheet,
+    cell: &str,
+    line: u64,
+    column: usize,
+    may_be_header: bool,
+) -> Result<i64, InputError> {
+    const UNGROUP: &str = "save the numbers without thousands separators or decimal commas";
+    let place = format_args!("column {column}");
+    if may_group_thousands(sheet, cell) {
+        let doubt = format_args!("{} in {place} may be units or thousands", quoted(cell));
+        return Err(InputError::at(line, doubt).with_hint(Some(UNGROUP)));
+    }
+    score(cell, line, place).map_err(|error| {
+        let is_grouped = cell.contains(is_separator) || cell.matches('.').count() > 1;
+        error.with_hint(match starts_like_number(cell) {
+            true => is_grouped.then_some(UNGROUP),
+            false => may_be_header.then_some("if this row is a header, say so with --header"),
+        })
+    })
+}
+
+/// `7.000` is seven thousand where spreadsheets save with semicolons. Tabs do not give the locale
+/// away, but a program that writes 7 in that way gives every number its decimals.
+fn may_group_thousands(sheet: &Sheet, cell: &str) -> bool {
+    let units = cell
+        .strip_suffix(".000")
+        .and_then(|units| whole(units).ok());
+    let is_plain = |cell: &String| cell.parse::<i64>().is_ok();
+    let has_plain_score = |row: &Row| row.cells[1..].iter().any(is_plain);
+    units.is_some_and(|units| (1..1000).contains(&units.unsigned_abs()))
+        && match sheet.separator {
+            ';' => true,
+            '\t' => sheet.rows[1..].iter().any(has_plain_score),
+            _ => false,
+        }
+}
