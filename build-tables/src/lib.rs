@@ -31,6 +31,7 @@ mod kernel;
 mod machine;
 mod output;
 mod progress;
+pub mod search;
 mod solvable;
 mod verify;
 mod workers;

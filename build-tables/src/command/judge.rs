@@ -1,24 +1,161 @@
 //! `retrotab judge`
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::ops::ControlFlow;
 
 use anyhow::Result;
-use retrotab::GridGame;
+use retrotab::tictactoe::{Board, Table, TicTacToe};
+use retrotab::{Game, GridGame};
+use retrotab_build::search::{self, Search};
 use retrotab_build::{Builder, input};
 
+use crate::bar::Bar;
 use crate::source::Source;
+use crate::tell;
 
-/// Answer a contest input
+/// Answer a contest input, with no table file
+///
+/// tictactoe: the number of cases, then for each a flag (1 for O to move, 0 for X) and three rows
+/// of O, X and dots. staircase: n and m, matrix A, then matrix B. The answers are one a line.
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  retrotab judge staircase input.txt
+  echo 1 0 .OO X.O OXO | retrotab judge tictactoe --method alphabeta --stats")]
 pub struct Args {
-    #[arg(value_parser = ["staircase"])]
-    game: String,
+    /// The contest
+    #[arg(ignore_case = true)]
+    game: Contest,
+    /// The contest's input; - is standard input
     #[arg(default_value = "-")]
     input: Source,
+    /// How to find the answers
+    #[arg(long, default_value = "table", ignore_case = true)]
+    method: Method,
+    /// Print the nodes visited to standard error
+    #[arg(long)]
+    stats: bool,
+    /// Accept only the contest's exact layout, within the contest's limits
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Contest {
+    Tictactoe,
+    Staircase,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Method {
+    /// Retrograde analysis, by far the fastest
+    Table,
+    /// Plain minimax over every line of play
+    Minimax,
+    /// Minimax that remembers each position
+    Memo,
+    /// Alpha-beta with move ordering and a transposition table
+    Alphabeta,
+}
+
+impl Method {
+    fn search(self) -> Option<search::Method> {
+        match self {
+            Method::Table => None,
+            Method::Minimax => Some(search::Method::Minimax),
+            Method::Memo => Some(search::Method::Memo),
+            Method::Alphabeta => Some(search::Method::AlphaBeta),
+        }
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let game = args.input.read(input::staircase)?;
-    let value = Builder::new().value(&game, game.start())?;
-    Ok(writeln!(io::stdout(), "{value}")?)
+    // The answers that precede an error go out when this is dropped.
+    let mut answers = Answers::new();
+    let nodes = match args.game {
+        Contest::Staircase => staircase(&args, &mut answers)?,
+        Contest::Tictactoe if args.strict => {
+            let boards = args.input.read(input::strict::boards)?;
+            tictactoe(boards.into_iter().map(Ok), &args, &mut answers)?
+        }
+        Contest::Tictactoe => tictactoe(input::boards(args.input.open()?), &args, &mut answers)?,
+    };
+    answers.out.flush()?;
+    if args.stats {
+        tell(format_args!("nodes visited: {nodes}"));
+    }
+    Ok(())
+}
+
+/// Returns the nodes visited.
+fn staircase(args: &Args, answers: &mut Answers) -> Result<u64> {
+    let game = match args.strict {
+        true => args.input.read(input::strict::staircase)?,
+        false => args.input.read(input::staircase)?,
+    };
+    let (value, nodes) = match args.method.search() {
+        Some(method) => {
+            let mut search = Search::new(&game, method);
+            (search.value(game.start())?, search.nodes())
+        }
+        None => {
+            let mut bar = Bar::new("solving");
+            let mut builder = Builder::new().on_progress(|progress| {
+                bar.update(progress);
+                ControlFlow::Continue(())
+            });
+            (builder.value(&game, game.start())?, game.positions())
+        }
+    };
+    answers.write(value)?;
+    Ok(nodes)
+}
+
+/// Returns the nodes visited.
+fn tictactoe(
+    cases: impl Iterator<Item = Result<Board, input::InputError>>,
+    args: &Args,
+    answers: &mut Answers,
+) -> Result<u64> {
+    let blame = |error| args.input.blame(error);
+    let Some(method) = args.method.search() else {
+        let (table, mut nodes) = (Table::difference(), 0);
+        for board in cases {
+            answers.write(table.score(board.map_err(blame)?)?)?;
+            nodes += 1;
+        }
+        return Ok(nodes);
+    };
+    // A search is refused or accepted for the batch as a whole.
+    let mut fault = None;
+    let boards = cases.map_while(|case| case.map_err(|error| fault = Some(error)).ok());
+    let (boards, game) = (boards.collect::<Vec<_>>(), TicTacToe::default());
+    let mut search = Search::new(&game, method);
+    search.check(boards.iter().copied())?;
+    for board in boards {
+        answers.write(search.score(board)?)?;
+    }
+    fault.map_or(Ok(search.nodes()), |error| Err(blame(error)))
+}
+
+struct Answers {
+    out: BufWriter<io::StdoutLock<'static>>,
+}
+
+impl Answers {
+    fn new() -> Answers {
+        let out = io::stdout().lock();
+        // Someone who types the cases sees each answer at once.
+        let capacity = if out.is_terminal() { 0 } else { 1 << 15 };
+        Answers {
+            out: BufWriter::with_capacity(capacity, out),
+        }
+    }
+
+    #[inline]
+    fn write(&mut self, answer: i64) -> io::Result<()> {
+        self.out
+            .write_all(itoa::Buffer::new().format(answer).as_bytes())?;
+        self.out.write_all(b"\n")
+    }
 }
