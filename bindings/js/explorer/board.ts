@@ -1,0 +1,94 @@
+// The grid of cells. It is one stop for the Tab key, and the arrow keys move within it.
+
+import type { Cell } from "../lib/index.js";
+import { byId, hasModifier, make } from "./dom.js";
+import { type Face, faceOf } from "./faces.js";
+import type { Game } from "./game.js";
+import { cellInFull } from "./words.js";
+
+const ARROWS: Record<string, Cell | undefined> = {
+  ArrowUp: { row: -1, column: 0 },
+  ArrowDown: { row: 1, column: 0 },
+  ArrowLeft: { row: 0, column: -1 },
+  ArrowRight: { row: 0, column: 1 },
+};
+
+/** Past this many characters across, the grid takes the page's whole width. */
+const BROAD = 56;
+
+export class Board {
+  readonly #grid = byId("board", HTMLDivElement);
+  readonly #play: (cell: Cell) => void;
+  #buttons: HTMLButtonElement[][] = [];
+
+  constructor(play: (cell: Cell) => void) {
+    this.#play = play;
+  }
+
+  /** Readies the grid for a new table. The buttons then last, and so does the focus. */
+  lay(game: Game): void {
+    const { rows, columns } = game.table.description;
+    this.#buttons = Array.from({ length: rows }, (_, row) =>
+      Array.from({ length: columns }, (_, column) => this.#button({ row, column })),
+    );
+    const lines = this.#buttons.map((buttons) => make("div", "", ...buttons));
+    for (const line of lines) line.role = "row";
+    this.#grid.replaceChildren(...lines);
+
+    const digits = longestNumber(game);
+    for (const [name, value] of Object.entries({ rows, columns, digits })) {
+      this.#grid.style.setProperty(`--${name}`, String(value));
+    }
+    this.#grid.classList.toggle("broad", columns * (digits + 2) > BROAD);
+  }
+
+  draw(game: Game, reveal: boolean): void {
+    this.#buttons.forEach((buttons, row) => {
+      buttons.forEach((button, column) => {
+        paint(button, { row, column }, faceOf(game, { row, column }, reveal));
+      });
+    });
+  }
+
+  focus(): void {
+    this.#grid.querySelector<HTMLElement>("[tabindex='0']")?.focus({ preventScroll: true });
+  }
+
+  #button(cell: Cell): HTMLButtonElement {
+    const button = make("button", "cell");
+    button.role = "gridcell";
+    button.tabIndex = cell.row === 0 && cell.column === 0 ? 0 : -1;
+    button.addEventListener("click", () => this.#play(cell));
+    button.addEventListener("focus", () => {
+      for (const each of this.#buttons.flat()) each.tabIndex = each === button ? 0 : -1;
+    });
+    button.addEventListener("keydown", (event) => {
+      const arrow = ARROWS[event.key];
+      if (!arrow || hasModifier(event)) return;
+      event.preventDefault();
+      this.#buttons[cell.row + arrow.row]?.[cell.column + arrow.column]?.focus();
+    });
+    return button;
+  }
+}
+
+function paint(button: HTMLButtonElement, cell: Cell, face: Face): void {
+  button.className = ["cell", ...face.styles].join(" ");
+  button.ariaLabel = `${cellInFull(cell)}: ${face.spoken}`.trim();
+  button.ariaDisabled = String(!face.playable);
+  const details = face.detail.split(" | ");
+  // Long scores go one above the other, so that the cells stay narrow.
+  const lines = details.length > 1 && face.detail.length > 7 ? details : [face.detail];
+  button.replaceChildren(
+    make("span", "main", face.main),
+    ...lines.map((line) => make("span", "detail", line)),
+  );
+}
+
+/** Room for the numbers of this game, fixed once so that the grid does not shift during play. */
+function longestNumber({ table: { description } }: Game): number {
+  if (description.game !== "staircase") return 4;
+  const scores = [description.first, description.second].flat(2);
+  // A sign, and a digit more for a sum of scores.
+  return Math.max(4, String(Math.max(...scores.map(Math.abs))).length + 2);
+}

@@ -1,0 +1,33 @@
+import * as check from "./arguments.js";
+import { load } from "./load.js";
+import type { Bytes, StaircaseGame } from "./types.js";
+import { readContest, readMatrices } from "./wasm/retrotab.js";
+
+/** Reads a staircase in the contest's format: `n m`, matrix A, then matrix B. */
+export async function parseStaircase(input: string | Bytes): Promise<StaircaseGame> {
+  await load();
+  return readContest(encoded("the input", input)) as StaircaseGame;
+}
+
+export interface MatrixOptions {
+  /** Whether the first row of each holds names. Left out, the text decides, or is refused. */
+  readonly header?: boolean;
+}
+
+/** Reads a staircase from two matrices, as a spreadsheet, NumPy or pandas saves them. */
+export async function parseMatrices(
+  first: string | Bytes,
+  second: string | Bytes,
+  options: MatrixOptions = {},
+): Promise<StaircaseGame> {
+  await load();
+  const { header } = check.options("the options", options, ["header"]);
+  if (header !== undefined && typeof header !== "boolean") {
+    throw check.wrongType("header", "true or false", header);
+  }
+  return readMatrices(encoded("first", first), encoded("second", second), header) as StaircaseGame;
+}
+
+function encoded(name: string, input: string | Bytes): Uint8Array {
+  return typeof input === "string" ? new TextEncoder().encode(input) : check.bytes(name, input);
+}

@@ -1,0 +1,25 @@
+//! Reading a staircase's matrices from text.
+
+use retrotab_build::input::{self, Header};
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Failure, Result};
+use crate::records::{Particulars, to_js};
+
+#[wasm_bindgen(js_name = readContest)]
+pub fn read_contest(text: &[u8]) -> Result<JsValue> {
+    to_js(input::staircase(text)?.of_game())
+}
+
+#[wasm_bindgen(js_name = readMatrices)]
+pub fn read_matrices(first: &[u8], second: &[u8], header: Option<bool>) -> Result<JsValue> {
+    let header = match header {
+        None => Header::Detect,
+        Some(true) => Header::Present,
+        Some(false) => Header::Absent,
+    };
+    let read =
+        |text, name| input::matrix(text, header).map_err(|error| Failure::from(error).at(name));
+    let (first, second) = (read(first, "first matrix")?, read(second, "second matrix")?);
+    to_js(input::staircase_of(&first, &second)?.of_game())
+}

@@ -1,0 +1,9 @@
+//! The WebAssembly half of the JavaScript package. `lib/` checks the arguments' types, calls this
+//! crate, and declares the public API.
+
+mod error;
+mod input;
+mod probes;
+mod records;
+mod solve;
+mod table;

@@ -1,0 +1,143 @@
+// Chromium, the site on a loopback port, and the few things that the tests do with the page.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, test } from "node:test";
+
+import { chromium } from "playwright-core";
+
+import { serve } from "../../scripts/server.js";
+
+const executablePath =
+  process.env.CHROMIUM ??
+  process.env.PATH.split(delimiter)
+    .flatMap((folder) =>
+      ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
+    )
+    .find((path) => existsSync(path));
+assert.ok(executablePath, "found no Chromium on PATH: install it, or name it in CHROMIUM");
+
+const browser = await chromium.launch({
+  executablePath,
+  args: [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+  ],
+});
+export const { url, server } = await serve(0);
+after(async () => {
+  await browser.close();
+  server.close();
+});
+
+/** A test on a fresh visit. It also fails on any error in the page, and any request to another host. */
+export function pageTest(name, body, options = {}) {
+  test(name, async () => {
+    const context = await browser.newContext({
+      viewport: { width: 1000, height: 800 },
+      ...options,
+    });
+    const faults = [];
+    context.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    context.on("weberror", (error) => faults.push(String(error.error())));
+    // A request that the page's policy blocks is never made, but it is logged.
+    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    const visit = async (address = url) => {
+      const explorer = new Explorer(await context.newPage());
+      await explorer.page.goto(address);
+      await explorer.settled();
+      return explorer;
+    };
+    try {
+      await body(await visit(), visit);
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+    }
+  });
+}
+
+class Explorer {
+  constructor(page) {
+    this.page = page;
+  }
+
+  settled() {
+    return this.page.locator("main[aria-busy=false]").waitFor({ state: "attached" });
+  }
+
+  /** Rows and columns count from 1, as on the page. */
+  cell(row, column) {
+    return this.page.getByRole("gridcell", { name: `row ${row}, column ${column}:` });
+  }
+
+  async play(...cells) {
+    for (const [row, column] of cells) await this.cell(row, column).click();
+  }
+
+  async press(name) {
+    await this.page.getByRole("button", { name, exact: true }).click();
+    await this.settled();
+  }
+
+  async fill(fields) {
+    for (const [id, text] of Object.entries(fields))
+      await this.page.locator(`#${id}`).fill(String(text));
+  }
+
+  async solveBoard(rule, rows, columns, length) {
+    await this.page.locator("#rule").selectOption(rule);
+    await this.fill({ rows, columns, length });
+    await this.press("Solve the board");
+  }
+
+  async solveContest(contest) {
+    await this.page.getByLabel("Contest input").check();
+    await this.fill({ contest });
+    await this.press("Solve the staircase");
+  }
+
+  async solveMatrices(first, second) {
+    await this.page.getByLabel("Two matrices").check();
+    await this.fill({ first, second });
+    await this.press("Solve the staircase");
+  }
+
+  async choose(path) {
+    await this.page.locator("#file").setInputFiles(path);
+    await this.settled();
+  }
+
+  async drop(name, bytes) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, base64]) => {
+        const transfer = new DataTransfer();
+        const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+        transfer.items.add(new File([bytes], name));
+        return transfer;
+      },
+      [name, Buffer.from(bytes).toString("base64")],
+    );
+    for (const type of ["dragover", "drop"])
+      await this.page.dispatchEvent("header", type, { dataTransfer });
+    await this.settled();
+  }
+
+  position() {
+    return this.page.locator("#position").inputValue();
+  }
+
+  text(id) {
+    return this.page.locator(`#${id}`).innerText();
+  }
+
+  /** What the page says went wrong, or null. */
+  async problem() {
+    const alert = this.page.getByRole("alert");
+    return (await alert.isVisible()) ? alert.innerText() : null;
+  }
+}
