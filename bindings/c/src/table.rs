@@ -128,35 +128,3 @@ fn open_path(
     let table = open(Path::new(name)).and_then(AnyTable::new);
     table.map_err(|error| Failure::from(error).at(text))
 }
-
-#[cfg(test)]
-mod tests {
-    use retrotab::internal::{chunk::checksum, header};
-
-    use super::*;
-    use crate::position::retrotab_start;
-
-    /// Here and not in C, which has no way to make such a table.
-    #[test]
-    fn another_game_is_described_and_verified_but_not_probed() {
-        let mut bytes = include_bytes!("../../../tables/tictactoe.rtab").to_vec();
-        let name = bytes.windows(9).position(|word| word == b"tictactoe");
-        bytes[name.unwrap()..][..9].copy_from_slice(b"hexapawns");
-        let (fields, sum) = bytes[..header::LEN].split_last_chunk_mut().unwrap();
-        *sum = checksum(fields).to_le_bytes();
-
-        let mut handle = MaybeUninit::uninit();
-        let open = || Ok(AnyTable::new(TableFile::from_vec(bytes)?)?);
-        assert_eq!(open_into(Some(&mut handle), open), Status::RetrotabOk);
-        // SAFETY: opening always writes the handle.
-        let handle = unsafe { handle.assume_init() }.unwrap();
-
-        let description = &handle.description.description;
-        // SAFETY: the name lasts as long as the handle.
-        assert_eq!(unsafe { CStr::from_ptr(description.game) }, c"hexapawns");
-        assert_eq!((description.rows, description.positions), (0, 39_366));
-        assert_eq!(retrotab_verify(Some(&handle)), Status::RetrotabOk);
-        let status = retrotab_start(Some(&handle), Some(&mut MaybeUninit::uninit()));
-        assert_eq!(status, Status::RetrotabWrongGame);
-    }
-}

@@ -4,7 +4,7 @@
 
 #include "check.h"
 
-// Compiled programs depend on these numbers. They never change.
+// Compiled programs depend on these numbers, given here for a 64-bit machine. They never change.
 #define AT(type, field, offset) _Static_assert(offsetof(type, field) == offset, #field)
 _Static_assert(sizeof(retrotab_status) == 4 && sizeof(retrotab_position) == 64, "sizes");
 _Static_assert(sizeof(retrotab_outcome) == 16 && sizeof(retrotab_move) == 40, "sizes");
@@ -15,6 +15,16 @@ AT(retrotab_move, score, 16);
 AT(retrotab_move, row, 24);
 AT(retrotab_move, column, 28);
 AT(retrotab_move, best, 32);
+AT(retrotab_description, rule, 8);
+AT(retrotab_description, encoding, 16);
+AT(retrotab_description, first_scores, 24);
+AT(retrotab_description, second_scores, 32);
+AT(retrotab_description, positions, 40);
+AT(retrotab_description, bytes, 48);
+AT(retrotab_description, rows, 56);
+AT(retrotab_description, columns, 60);
+AT(retrotab_description, line, 64);
+AT(retrotab_description, format_version, 68);
 
 #define CLASSIC "tables/tictactoe-classic.rtab"
 #define NULL_ERROR(call, name) FAILS(call, RETROTAB_BAD_ARGUMENT, name " is null")
@@ -133,6 +143,19 @@ static void tables_describe_themselves(void) {
     CHECK(memcmp(about->second_scores, second, sizeof second) == 0);
 }
 
+static void other_games_are_described_but_not_probed(void) {
+    retrotab_table *table;
+    const retrotab_description *about;
+    retrotab_outcome value;
+    OK(retrotab_open("tests/frozen/v1/dots-and-boxes-2x2-fast.rtab", &table));
+    OK(retrotab_verify(table));
+    OK(retrotab_describe(table, &about));
+    SAME_TEXT(about->game, "dots-and-boxes");
+    CHECK(about->rows == 0 && about->columns == 0);
+    FAILS(retrotab_value(table, &empty_grid, &value), RETROTAB_WRONG_GAME, "dots-and-boxes");
+    retrotab_close(table);
+}
+
 static void positions_are_plain_bytes(void) {
     retrotab_position found, marks = {O, {X, 0, 0, 0, O, 0, 0, X}};
     retrotab_position lengths = {RETROTAB_SECOND, {2, 1}};
@@ -225,6 +248,7 @@ int main(void) {
     bad_files_have_their_own_status();
     damage_is_never_an_answer();
     tables_describe_themselves();
+    other_games_are_described_but_not_probed();
     positions_are_plain_bytes();
     filled_in_positions_are_checked();
     short_arrays_are_not_overrun();
