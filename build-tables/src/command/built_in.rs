@@ -13,7 +13,7 @@ pub trait BuiltIn: GridGame {
     /// What a value that is a difference counts.
     const VALUE: &'static str;
 
-    /// The other position that has this one's index.
+    /// The same cells with the other side to move, where the index lists only one of the two.
     fn twin(&self, position: Self::Position) -> Option<Self::Position>;
 
     /// Whether play from the start can lead here.
@@ -48,13 +48,13 @@ impl BuiltIn for TicTacToe {
     const VALUE: &'static str = "O's lines minus X's at the end";
 
     fn twin(&self, board: Board) -> Option<Board> {
-        let exchanged = board.cells().map(|cell| cell.map(|mark| !mark));
-        Board::from_cells(board.rows(), board.columns(), exchanged, !board.to_move()).ok()
+        Some(board.with_to_move(!board.to_move()))
     }
 
     /// Marks can be laid in any order until the game ends, so only the last move can be at fault.
     fn is_reachable(&self, board: Board) -> bool {
-        let count = |mark| board.cells().filter(|&cell| cell == Some(mark)).count();
+        let weight = |cell: Option<Mark>| cell.map_or(0, |mark| -mark.side().orient(1));
+        let extra_x: i64 = board.cells().map(weight).sum();
         let last = !board.to_move();
         let has_line = |board| self.lines(board, Mark::O) + self.lines(board, Mark::X) > 0;
         let without = |gone| {
@@ -64,7 +64,7 @@ impl BuiltIn for TicTacToe {
         };
         let could_be_last =
             |(at, cell)| cell == Some(last) && without(at).is_ok_and(|before| !has_line(before));
-        count(Mark::X) == count(Mark::O) + usize::from(last == Mark::X)
+        extra_x == i64::from(last == Mark::X)
             && (!self.rule().ends_at_first_line()
                 || !has_line(board)
                 || board.cells().enumerate().any(could_be_last))

@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 impl View for Args {
-    /// Goes in the order of the file, which is read once from start to end.
+    /// Goes in the order of the index, which keeps the probes close together in the file.
     fn view<G: BuiltIn>(&self, table: &Table<'_, G>) -> Result<()> {
         let (game, mut out) = (table.game(), io::stdout().lock());
         let rows = Rows::new(table, self.format);

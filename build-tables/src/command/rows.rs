@@ -69,19 +69,24 @@ impl<'t, G: GridGame> Rows<'t, G> {
     pub fn text(&self, positions: impl Iterator<Item = G::Position>) -> Result<String> {
         let (mut text, mut digits) = (String::new(), itoa::Buffer::new());
         let [before_position, before_value, before_best, before_plies] = self.before;
-        let columns = self.table.game().columns();
+        let (table, game) = (self.table, self.table.game());
         for position in positions {
-            let outcome: Outcome = self.table.value(position)?.into();
+            let score = table.score(position)?;
+            let outcome: Outcome = game.value(position, score).into();
             text += before_position;
             write!(text, "{position}")?;
             text += before_value;
             text += digits.format(outcome.number());
             text += before_best;
-            for (place, best) in self.table.best_moves(position)?.enumerate() {
-                if place > 0 {
-                    text.push(' ');
+            // With the score in hand, the best moves are those that keep it, and none need sorting.
+            let first_best = text.len();
+            for step in game.moves(position) {
+                if step.score.wrapping_add(table.score(step.next)?) == score {
+                    if text.len() > first_best {
+                        text.push(' ');
+                    }
+                    text += &self.cell_names[step.action.row * game.columns() + step.action.column];
                 }
-                text += &self.cell_names[best.action.row * columns + best.action.column];
             }
             if let Some(plies) = outcome.plies() {
                 text += before_plies;
