@@ -5,6 +5,7 @@ mod common;
 mod damage;
 mod export;
 mod fixtures;
+mod help;
 mod info;
 mod play;
 mod query;
