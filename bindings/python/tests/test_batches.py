@@ -74,6 +74,18 @@ def test_batches_agree_with_single_probes_on_an_oblong_board(rule, encoding):
             assert {at: (found.values[index, at], found.best[index, at]) for at in places} == moves
 
 
+@pytest.mark.parametrize("dtype", [str, object])
+def test_sides_by_name(dtype):
+    answers = known.legal("tictactoe.rtab")
+    boards, _ = known.batch(answers)
+    names = np.array([answer.to_move for answer in answers], dtype)
+    table = known.table("tictactoe.rtab")
+    assert table.values(boards, names).tolist() == [answer.value for answer in answers]
+    names[5] = "?"
+    with pytest.raises(retrotab.PositionError, match=r"positions\[5\]: .* found '\?'"):
+        table.values(boards, names)
+
+
 def test_trailing_zeros_are_optional():
     table = known.table(GRID)
     assert table.values([[3, 1]]).tolist() == [-393057]

@@ -64,6 +64,11 @@ def test_file_that_is_no_table(tmp_path, spoil, message):
         retrotab.from_bytes(path.read_bytes())
 
 
+def test_table_of_a_game_that_is_not_built_in():
+    with pytest.raises(retrotab.TableError, match="a built-in game, found a table of dots"):
+        retrotab.open(known.ROOT / "tests/frozen/v1/dots-and-boxes-2x2-fast.rtab")
+
+
 @pytest.fixture
 def damaged(tmp_path):
     """A table whose middle half is inverted."""
@@ -90,3 +95,14 @@ def test_unchecked_probes_trust_the_bytes_but_verify_does_not(damaged):
     for deep in False, True:
         with pytest.raises(retrotab.TableError, match="damaged in its values"):
             table.verify(deep=deep)
+
+
+def test_only_a_proof_catches_wrong_values_under_right_checksums():
+    # The description of one game, up to its last score, and then the values of another.
+    last = 0x1122334455
+    ours, theirs = (retrotab.build_staircase([[a]], [[last]]).to_bytes() for a in (5, 6))
+    cut = ours.index(last.to_bytes(8, "little")) + 8
+    table = retrotab.from_bytes(ours[:cut] + theirs[cut:])
+    table.verify()
+    with pytest.raises(retrotab.TableError, match="has score 6, but the rules give 5"):
+        table.verify(deep=True)

@@ -10,8 +10,6 @@ from . import _native
 from ._errors import PositionError
 from ._integers import EntryError, Integers, as_array, as_integers
 
-_SIDES = {"O": 1, "X": -1}
-
 
 class Batch(NamedTuple):
     """Positions as the native half takes them."""
@@ -87,11 +85,19 @@ def _batch(table: _native.Table, array: NDArray[Any], to_move: ArrayLike | None)
 
 
 def _sides(to_move: ArrayLike, size: int) -> Integers:
-    if isinstance(to_move, str):
-        if to_move.upper() not in _SIDES:
-            raise ValueError(f'expected "O" or "X" for to_move, found {to_move!r}')
-        return np.full(size, _SIDES[to_move.upper()], np.int8)
-    sides = as_array("to_move", to_move)
-    if sides.shape not in ((), (size,)):
-        raise ValueError(f"expected to_move of shape ({size},), found shape {sides.shape}")
-    return as_integers(np.broadcast_to(sides, size))
+    names = np.asarray(to_move)
+    if names.shape not in ((), (size,)):
+        raise ValueError(f"expected to_move of shape ({size},), found shape {names.shape}")
+    if names.size and isinstance(names.flat[0], str):
+        to_move = _signs(names.astype(str))
+    return as_integers(np.broadcast_to(as_array("to_move", to_move), size))
+
+
+def _signs(names: NDArray[np.str_]) -> NDArray[np.int8]:
+    signs: NDArray[np.int8] = np.isin(names, ["O", "o"]).astype(np.int8)
+    signs -= np.isin(names, ["X", "x"])
+    if not signs.all():
+        at = int(np.argmin(signs != 0))
+        reason = f'expected "O" or "X" for to_move, found {names.item(at)!r}'
+        raise PositionError(reason, at if names.ndim else None)
+    return signs

@@ -67,7 +67,7 @@ class Table:
     _checked: bool
     _pickled_identity: tuple[object, ...]
 
-    def __init__(self) -> None:
+    def __init__(self, *_: object) -> None:
         raise TypeError("a Table comes from retrotab.open, from_bytes or a build function")
 
     @property
@@ -195,7 +195,7 @@ class Table:
 
         For a staircase, `positions` holds row lengths and has shape (n, rows). For boards
         it has shape (n, rows, columns) or (n, cells), and holds 1 for O, -1 for X and 0 for
-        an empty cell; `to_move` is then "O", "X", or an array of n ones and minus ones.
+        an empty cell; `to_move` is then "O" or "X" (or 1 or -1), once or for each board.
 
         An illegal position raises `PositionError` with its `index`.
         """
