@@ -4,15 +4,13 @@
 //! it returns a bound at or past the window's edge. A bound must never pass for a value, so the
 //! transposition table keeps a lower and an upper bound, and the value is known when they meet.
 
-use std::cmp::Reverse;
-
-use retrotab::{MAX_VALUE, Side, Step};
+use retrotab::{Game, MAX_VALUE, Side, Step};
 use rustc_hash::FxHashMap;
 
 use super::Searchable;
 use super::walk::{Searched, Walk};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Interval {
     low: i64,
     high: i64,
@@ -38,10 +36,7 @@ impl Interval {
 }
 
 /// A move, after a guess at its worth to the mover.
-type Candidate<G> = (
-    i64,
-    Step<<G as retrotab::Game>::Action, <G as retrotab::Game>::Position>,
-);
+type Candidate<G> = (i64, Step<<G as Game>::Action, <G as Game>::Position>);
 
 pub(super) struct AlphaBeta<G: Searchable> {
     /// Bounds on each position's value, from the maximiser's side.
@@ -86,9 +81,14 @@ impl<G: Searchable> AlphaBeta<G> {
             if known.high <= window.low {
                 return Ok(known.high);
             }
-            let window = Interval {
-                low: window.low.max(known.low),
-                high: window.high.min(known.high),
+            // Lines that meet here bring different scores, and so different windows. Settling the
+            // value at the second try means that no position is searched a third time.
+            let window = match known {
+                Interval::ALL => Interval {
+                    low: window.low.max(known.low),
+                    high: window.high.min(known.high),
+                },
+                bounds => bounds,
             };
             let Some(score) = self.best_of_moves(walk, position, window)? else {
                 return walk.in_range(position, walk.game.final_score(position));
@@ -144,8 +144,9 @@ impl<G: Searchable> AlphaBeta<G> {
             let guess = step.score.saturating_add(guess(game, step.next));
             self.waiting.push((mover.orient(guess), step));
         }
-        self.waiting[others..].sort_by_key(|&(guess, _)| Reverse(guess));
+        // Of equal moves, the game's first is tried first.
         self.waiting[others..].reverse();
+        self.waiting[others..].sort_by_key(|&(guess, _)| guess);
     }
 }
 
