@@ -1,6 +1,6 @@
 //! `retrotab judge`
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 
 use anyhow::Result;
@@ -70,17 +70,19 @@ impl Method {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    // The answers that precede an error go out when this is dropped.
     let mut answers = Answers::new();
-    let nodes = match args.game {
-        Contest::Staircase => staircase(&args, &mut answers)?,
+    let judged = match args.game {
+        Contest::Staircase => staircase(&args, &mut answers),
         Contest::Tictactoe if args.strict => {
             let boards = args.input.read(input::strict::boards)?;
-            tictactoe(boards.into_iter().map(Ok), &args, &mut answers)?
+            tictactoe(boards.into_iter().map(Ok), &args, &mut answers)
         }
-        Contest::Tictactoe => tictactoe(input::boards(args.input.open()?), &args, &mut answers)?,
+        Contest::Tictactoe => tictactoe(input::boards(args.input.open()?), &args, &mut answers),
     };
-    answers.out.flush()?;
+    // The answers that precede a bad case go out too.
+    let flushed = answers.flush();
+    let nodes = judged?;
+    flushed?;
     if args.stats {
         tell(format_args!("nodes visited: {nodes}"));
     }
@@ -138,24 +140,43 @@ fn tictactoe(
     fault.map_or(Ok(search.nodes()), |error| Err(blame(error)))
 }
 
+/// Numbers on their way to standard output.
 struct Answers {
-    out: BufWriter<io::StdoutLock<'static>>,
+    text: Vec<u8>,
+    flush_from: usize,
 }
 
 impl Answers {
     fn new() -> Answers {
-        let out = io::stdout().lock();
-        // Someone who types the cases sees each answer at once.
-        let capacity = if out.is_terminal() { 0 } else { 1 << 15 };
         Answers {
-            out: BufWriter::with_capacity(capacity, out),
+            text: Vec::new(),
+            // Someone who types the cases sees each answer at once.
+            flush_from: if io::stdout().is_terminal() {
+                0
+            } else {
+                1 << 14
+            },
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, answer: i64) -> io::Result<()> {
-        self.out
-            .write_all(itoa::Buffer::new().format(answer).as_bytes())?;
-        self.out.write_all(b"\n")
+        if let -9..=9 = answer {
+            // A board's answer. Its sign is a coin toss, which a branch would often get wrong.
+            let line = u32::from_le_bytes([b'-', b'0' + answer.unsigned_abs() as u8, b'\n', 0]);
+            let unsigned = usize::from(answer >= 0);
+            self.text.extend((line >> (8 * unsigned)).to_le_bytes());
+            self.text.truncate(self.text.len() - 1 - unsigned);
+        } else {
+            writeln!(self.text, "{answer}")?;
+        }
+        match self.text.len() >= self.flush_from {
+            true => self.flush(),
+            false => Ok(()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().write_all(self.text.drain(..).as_slice())
     }
 }

@@ -5,14 +5,11 @@ use std::ops::Range;
 
 use retrotab::tictactoe::{Board, Mark};
 
+use super::clean_cases::{CELLS, CleanCases, SIDE, mover};
 use super::error::quoted;
 use super::lines::Lines;
 use super::number::{is_separator, starts_like_number, whole};
 use super::{InputError, decoded};
-
-/// The rows of a board, and the cells of a row.
-pub(super) const SIDE: usize = 3;
-const CELLS: usize = SIDE * SIDE;
 
 /// Reads the cases of the tic-tac-toe contest one at a time, so that their number costs no memory.
 /// An error is the last item.
@@ -24,14 +21,14 @@ const CELLS: usize = SIDE * SIDE;
 /// # Ok::<(), retrotab::PositionError>(())
 /// ```
 pub fn boards(text: impl Read) -> impl Iterator<Item = Result<Board, InputError>> {
-    let mut reader = Some(Reader::new(decoded(text)));
-    std::iter::from_fn(move || {
-        let case = reader.as_mut()?.next_case().transpose();
-        if !matches!(case, Some(Ok(_))) {
-            reader = None;
-        }
-        case
-    })
+    Reader {
+        lines: Lines::new(decoded(text)),
+        word: 0..0,
+        count: None,
+        case: 0,
+        has_ended: false,
+        clean: CleanCases::new(),
+    }
 }
 
 struct Reader<R> {
@@ -39,25 +36,32 @@ struct Reader<R> {
     /// The last word read, as a range of the current line.
     word: Range<usize>,
     count: Option<u64>,
-    /// The number of the case being read, from 1.
+    /// The number of the last case begun, from 1.
     case: u64,
-    /// What each byte means as a cell. Looking it up saves a branch that would often be mispredicted.
-    cell_of: [Option<Option<Mark>>; 256],
+    has_ended: bool,
+    clean: CleanCases,
+}
+
+impl<R: BufRead> Iterator for Reader<R> {
+    type Item = Result<Board, InputError>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(board) = self.clean.take() {
+            return Some(Ok(board));
+        }
+        if self.has_ended {
+            return None;
+        }
+        let case = self.read_case().transpose();
+        self.has_ended = !matches!(case, Some(Ok(_)));
+        case
+    }
 }
 
 impl<R: BufRead> Reader<R> {
-    fn new(text: R) -> Self {
-        Reader {
-            lines: Lines::new(text),
-            word: 0..0,
-            count: None,
-            case: 0,
-            cell_of: std::array::from_fn(|byte| Mark::from_symbol(char::from(byte as u8)).ok()),
-        }
-    }
-
-    #[inline]
-    fn next_case(&mut self) -> Result<Option<Board>, InputError> {
+    #[inline(never)]
+    fn read_case(&mut self) -> Result<Option<Board>, InputError> {
         let count = match self.count {
             Some(count) => count,
             None => self.read_count()?,
@@ -65,41 +69,18 @@ impl<R: BufRead> Reader<R> {
         if self.case == count {
             return self.read_end(count).map(|()| None);
         }
-        self.case += 1;
         if self.word.end == self.lines.line.len() {
-            let clean = match self.read_clean_case(*b"\n")? {
-                None => self.read_clean_case(*b"\r\n")?,
-                board => board,
-            };
-            if clean.is_some() {
-                return Ok(clean);
+            let (cases, bytes) = self.clean.read(self.lines.ahead()?, count - self.case);
+            if cases > 0 {
+                self.case += cases;
+                self.lines.skip(cases * (1 + SIDE as u64), bytes);
+                return Ok(self.clean.take());
             }
         }
+        self.case += 1;
         let to_move = self.read_flag(count)?;
-        Ok(board(self.read_cells()?, to_move))
-    }
-
-    /// The fast path: a case laid out as the contest does it, each line closed by `end`.
-    #[inline(always)]
-    fn read_clean_case<const END: usize>(
-        &mut self,
-        end: [u8; END],
-    ) -> Result<Option<Board>, InputError> {
-        let len = 1 + END + SIDE * (SIDE + END);
-        let Some([flag @ (b'0' | b'1'), text @ ..]) = self.lines.ahead()?.get(..len) else {
-            return Ok(None);
-        };
-        let cells: [_; CELLS] = std::array::from_fn(|cell| {
-            let (row, column) = (cell / SIDE, cell % SIDE);
-            self.cell_of[usize::from(text[END + row * (SIDE + END) + column])]
-        });
-        let ends_fit = text.chunks(SIDE + END).all(|line| line.starts_with(&end));
-        if !ends_fit || cells.contains(&None) {
-            return Ok(None);
-        }
-        let to_move = mover(*flag == b'1');
-        self.lines.skip(1 + SIDE as u64, len);
-        Ok(board(cells.map(Option::flatten), to_move))
+        let board = Board::from_cells(SIDE, SIDE, self.read_cells()?, to_move);
+        board.map(Some).map_err(InputError::whole)
     }
 
     fn read_count(&mut self) -> Result<u64, InputError> {
@@ -206,13 +187,4 @@ impl<R: BufRead> Reader<R> {
     fn unexpected(&self, wanted: impl std::fmt::Display) -> InputError {
         InputError::expected(self.lines.number, wanted, quoted(self.word()))
     }
-}
-
-fn mover(flag: bool) -> Mark {
-    if flag { Mark::O } else { Mark::X }
-}
-
-#[inline(always)]
-fn board(cells: [Option<Mark>; CELLS], to_move: Mark) -> Option<Board> {
-    Some(Board::from_cells(SIDE, SIDE, cells, to_move).expect("nine cells make a 3x3 board"))
 }

@@ -16,6 +16,7 @@
 //! ```
 
 mod boards;
+mod clean_cases;
 mod error;
 mod header;
 mod lines;
