@@ -1,0 +1,105 @@
+//! A quick, seeded run of the checks that `.ci/fuzz` gives to a coverage-guided fuzzer.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod table;
+mod text;
+
+use common::oracle::Grid;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use retrotab::Encoding;
+use retrotab::tictactoe::{Rule, TicTacToe};
+use retrotab_build::Builder;
+
+fn small_tables() -> Vec<Vec<u8>> {
+    let mut tables = Vec::new();
+    for &encoding in Encoding::ALL {
+        let mut builder = Builder::new().encoding(encoding);
+        for (rows, columns) in [(1, 1), (2, 3), (4, 5), (1, 63)] {
+            let grid = Grid::random(rows, columns, -999..=999, 1);
+            tables.push(builder.to_vec(&grid.game()).unwrap());
+        }
+        for (&rule, columns) in Rule::ALL.iter().zip(1..) {
+            tables.push(
+                builder
+                    .to_vec(&TicTacToe::new(2, columns, 2, rule).unwrap())
+                    .unwrap(),
+            );
+        }
+    }
+    tables
+}
+
+#[test]
+fn repair_leaves_a_sound_table_as_it_is() {
+    for bytes in small_tables() {
+        assert_eq!(table::repaired(&bytes), Some(bytes));
+    }
+}
+
+const TEXTS: [&str; 6] = [
+    "2 3\nA:\n2 7 3\n9 1 2\n3 7 2\n2 3 1\n",
+    "1 2\n0 7\n3 4\n",
+    "2\n0\n.OO\nX.O\nOXO\n1\nXXX\nXXX\nXXX\n",
+    "Title\n,0,1\n0,2,\"7\"\n1,9,1e1\n",
+    ".OO/X.O/OXO:x",
+    "3,1,0",
+];
+const PIECES: [&str; 24] = [
+    "",
+    "",
+    " ",
+    "\n",
+    "\r",
+    "\t",
+    ",",
+    ";",
+    "\"",
+    "/",
+    ":",
+    "#",
+    "0",
+    "1",
+    "63",
+    "-",
+    ".",
+    "e",
+    "O",
+    "x",
+    "９",
+    "⁵",
+    "\u{feff}",
+    "99999999999999999999",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn damaged_tables(
+        mut bytes in select(small_tables()),
+        edits in prop::collection::vec((any::<Index>(), select(&[152, usize::MAX][..]), prop_oneof![0..8_u8, any::<u8>()]), 1..4),
+    ) {
+        // Half of the edits fall on the header and the first parameters.
+        for (place, front, byte) in edits {
+            let at = place.index(bytes.len().min(front));
+            bytes[at] = byte;
+        }
+        table::check(&bytes);
+    }
+
+    #[test]
+    fn damaged_texts(
+        text in select(&TEXTS[..]),
+        edits in prop::collection::vec((any::<Index>(), 0..3_usize, select(&PIECES[..])), 0..4),
+    ) {
+        let mut bytes = text.as_bytes().to_vec();
+        for (place, cut, piece) in edits {
+            let at = place.index(bytes.len() + 1);
+            bytes.splice(at..bytes.len().min(at + cut), piece.bytes());
+        }
+        text::check(&bytes);
+    }
+}

@@ -1,0 +1,115 @@
+//! Whatever the bytes are, the reader neither panics nor hangs, and its probes agree with each other.
+
+use retrotab::internal::chunk::{Chunks, checksum, chunk_checksum};
+use retrotab::internal::{block::Entry, header};
+use retrotab::{AnyTable, Encoding, GridGame, Index, Table, TableFile};
+
+// The header's fields, as docs/format.md places them.
+const ENCODING: usize = 12;
+const BLOCKS: usize = 56;
+const PARAMETERS: usize = 64;
+const PARAMETERS_HASH: usize = 72;
+const DIRECTORY: usize = 80;
+const FILE_LEN: usize = 88;
+const HEADER_HASH: usize = 96;
+
+pub fn check(bytes: &[u8]) {
+    probe_file(bytes);
+    if let Some(bytes) = repaired(bytes) {
+        probe_file(&bytes);
+    }
+}
+
+/// The file with the length and the checksums that its header implies, so that damage gets past them.
+pub fn repaired(bytes: &[u8]) -> Option<Vec<u8>> {
+    let field = |at: usize| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
+    let encoding = Encoding::ALL.get(usize::from(*bytes.get(ENCODING)?))?;
+    let start = field(PARAMETERS)?
+        .checked_mul(8)?
+        .checked_add(header::LEN as u64)?;
+    let directory_len = encoding.entries(field(BLOCKS)?).checked_mul(Entry::LEN)?;
+    let end = field(DIRECTORY)?.checked_add(directory_len)?;
+    if start > end || end > 1 << 17 {
+        return None;
+    }
+    let (mut file, chunks) = (bytes.to_vec(), Chunks { start, end });
+    file.resize(end as usize, 0);
+    for number in chunks.numbers() {
+        let span = chunks.span(number);
+        let hash = chunk_checksum(number, &file[span.start as usize..span.end as usize]);
+        file.extend(hash.to_le_bytes());
+    }
+    let set = |file: &mut [u8], at: usize, value: u64| {
+        file[at..at + 8].copy_from_slice(&value.to_le_bytes());
+    };
+    let parameters_hash = checksum(&file[header::LEN..start as usize]);
+    set(&mut file, PARAMETERS_HASH, parameters_hash);
+    set(&mut file, FILE_LEN, chunks.file_len()?);
+    let header_hash = checksum(&file[..HEADER_HASH]);
+    set(&mut file, HEADER_HASH, header_hash);
+    Some(file)
+}
+
+fn probe_file(bytes: &[u8]) {
+    let Ok(file) = TableFile::from_bytes(bytes).map_err(|error| error.to_string()) else {
+        return;
+    };
+    let is_intact = file.verify().map_err(|error| error.to_string()).is_ok();
+    assert!(file.game_name().is_ascii() && file.parameters().count() < bytes.len());
+    let open = || AnyTable::new(file.clone());
+    match (open(), open().map(AnyTable::checked)) {
+        (Ok(AnyTable::TicTacToe(plain)), Ok(AnyTable::TicTacToe(checked))) => {
+            probe_table(&plain, &checked, is_intact);
+        }
+        (Ok(AnyTable::Staircase(plain)), Ok(AnyTable::Staircase(checked))) => {
+            probe_table(&plain, &checked, is_intact);
+        }
+        _ => {}
+    }
+}
+
+fn probe_table<G: GridGame>(plain: &Table<'_, G>, checked: &Table<'_, G>, is_intact: bool) {
+    let game = plain.game();
+    let seed = checksum(plain.file().as_bytes());
+    let mut positions = vec![plain.start()];
+    for pick in (0..6).map(|turn| seed.rotate_left(11 * turn)) {
+        let block = pick % game.blocks();
+        let last = game.block_len(block).saturating_sub(1);
+        positions
+            .extend([pick % (last + 1), last].map(|slot| game.position(Index { block, slot })));
+    }
+
+    for table in [plain, checked] {
+        let batch = table.values(positions.iter().copied());
+        let singly = positions.iter().map(|&position| table.value(position));
+        let number = |value: Result<G::Value, _>| value.ok().map(Into::into);
+        assert!(batch.map(number).eq(singly.map(number)));
+        for &position in &positions {
+            probe_moves(table, position);
+        }
+        let line = table.best_line(table.start());
+        assert!(line.take(2000).count() <= game.rows() * game.columns());
+    }
+    for position in positions {
+        let (plain, checked) = (plain.score(position).ok(), checked.score(position).ok());
+        assert!(checked == plain || checked.is_none() && !is_intact);
+    }
+}
+
+fn probe_moves<G: GridGame>(table: &Table<'_, G>, position: G::Position) {
+    let best = table
+        .best_move(position)
+        .map(|best| best.map(|best| best.action));
+    let moves = table.moves(position).map(Iterator::collect::<Vec<_>>);
+    let tied = table.best_moves(position).map(Iterator::count);
+    let (Ok(best), Ok(moves), Ok(tied)) = (best, moves, tied) else {
+        return;
+    };
+    assert_eq!(best, moves.first().map(|first| first.action));
+    assert_eq!(tied, moves.iter().filter(|each| each.best).count());
+    assert_eq!(moves.len(), table.game().moves(position).count());
+    for each in moves {
+        assert_eq!(table.game().play(position, each.action), Ok(each.next));
+        assert_eq!(table.parse(&each.next.to_string()), Ok(each.next));
+    }
+}
