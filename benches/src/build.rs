@@ -1,0 +1,192 @@
+//! `retrotab build`, to disk.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::process::Command;
+use std::time::Duration;
+
+use retrotab::staircase::{Staircase, Table};
+use retrotab_benches::{grid, grid_text, profiles};
+use retrotab_build::ByteCount;
+use retrotab_build::search::{Method, Search, Searchable};
+
+use crate::programs::{RETROTAB, Usage, retrotab};
+use crate::report::{Target, Target::AtMost, Time, row, slower};
+use crate::solve::{self, ALL_CORES};
+use crate::timing::{race, seconds};
+
+/// A temporary folder for one input and one table.
+struct Site {
+    _folder: tempfile::TempDir,
+    input: String,
+    table: String,
+}
+
+impl Site {
+    fn new() -> Site {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name| format!("{}/{name}", folder.path().display());
+        Site {
+            input: at("input.txt"),
+            table: at("table.rtab"),
+            _folder: folder,
+        }
+    }
+
+    fn of(game: &Staircase<'_>) -> Site {
+        let site = Site::new();
+        fs::write(&site.input, grid_text(game)).unwrap();
+        site
+    }
+
+    /// Freeing an old table's blocks is no part of any rival's work.
+    fn clear(&self) {
+        let _ = fs::remove_file(&self.table);
+    }
+
+    fn build(&self, args: &[&str]) -> Usage {
+        self.clear();
+        retrotab(&[&["build"], args, &["-o", &self.table]].concat())
+    }
+
+    fn table_len(&self) -> u64 {
+        fs::metadata(&self.table).unwrap().len()
+    }
+
+    fn report(&self, work: &str, usage: &Usage, most_megabytes: f64) {
+        let measured = format!("{}, {}", Time(usage.seconds), ByteCount(self.table_len()));
+        let peak = (usage.peak_megabytes, " MB of memory");
+        row(work, measured, "", peak, AtMost(most_megabytes));
+    }
+
+    fn report_verify(&self, work: &str, args: &[&str]) {
+        let time = retrotab(&[&["verify", &self.table], args].concat()).seconds;
+        let rate = (self.table_len() as f64 / 1e6 / time, " MB/s");
+        row(work, Time(time), "", rate, Target::None);
+    }
+
+    fn write_and_sync(&self, len: u64) -> f64 {
+        self.clear();
+        let piece: Vec<u8> = (0..1 << 20).map(|_| fastrand::u8(..)).collect();
+        seconds(|| {
+            let mut file = File::create(&self.table).unwrap();
+            (0..len / piece.len() as u64).for_each(|_| file.write_all(&piece).unwrap());
+            file.sync_all().unwrap();
+        })
+    }
+
+    fn kill_at(&self, args: &[&str], len: u64) {
+        let mut command = Command::new(RETROTAB);
+        let mut child = command
+            .arg("build")
+            .args(args)
+            .args(["-o", &self.table])
+            .spawn()
+            .unwrap();
+        let partial = format!("{}.partial", self.table);
+        while fs::metadata(&partial).map_or(0, |file| file.len()) < len {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+        // A person takes longer to start again than the system takes to write what it holds.
+        File::open(partial).unwrap().sync_all().unwrap();
+    }
+}
+
+pub fn run() {
+    let game = grid(16, 16, 1);
+    let site = Site::of(&game);
+    let args = ["staircase", &site.input];
+    site.report("`build`, 16×16", &site.build(&args), 250.0);
+    site.report_verify("`verify`, 16×16", &[]);
+    let len = site.table_len();
+    let [whole, solving, writing, resumed] = race(
+        5,
+        [
+            &mut || site.build(&args).seconds,
+            &mut || solve::time(&game, ALL_CORES),
+            &mut || site.write_and_sync(len),
+            &mut || {
+                site.kill_at(&args, len / 10 * 6);
+                site.build(&args).seconds
+            },
+        ],
+    );
+    let (floor, time) = if solving > writing {
+        ("solving alone", solving)
+    } else {
+        ("writing and syncing", writing)
+    };
+    slower("`build`, 16×16", whole, floor, time, AtMost(1.5));
+    slower(
+        "The same, after a kill at 60%",
+        resumed,
+        "a whole build",
+        whole,
+        Target::None,
+    );
+
+    let site = Site::of(&grid(8, 40, 1));
+    site.report(
+        "`build`, 8×40",
+        &site.build(&["staircase", &site.input]),
+        250.0,
+    );
+
+    let site = Site::of(&grid(14, 14, 1));
+    site.build(&["staircase", &site.input]);
+    site.report_verify("`verify --deep`, 14×14", &["--deep"]);
+    site.report_export();
+}
+
+impl Site {
+    fn report_export(&self) {
+        self.build(&["tictactoe", "--size", "3x5", "--rule", "classic"]);
+        let mut command = Command::new(RETROTAB);
+        command.args(["export", &self.table, "--reachable"]);
+        let mut csv = Vec::new();
+        let time = seconds(|| csv = command.output().unwrap().stdout);
+        let rows = csv.iter().filter(|&&byte| byte == b'\n').count() - 1;
+        let rate = (rows as f64 / 1e6 / time, " million rows a second");
+        row(
+            "`export --reachable`, 3×5 board",
+            Time(time),
+            "",
+            rate,
+            Target::None,
+        );
+    }
+}
+
+pub fn run_large() {
+    let site = Site::new();
+    let usage = site.build(&["tictactoe", "--size", "4x5", "--rule", "classic"]);
+    site.report("`build`, 4×5 board, `classic`", &usage, 4_000.0);
+    site.report_verify("`verify` of it", &[]);
+    let start = retrotab(&["query", &site.table, &".".repeat(20)]).output;
+    assert_eq!(start, "0\n", "four in a row on 4×5 is a draw");
+
+    let game = grid(18, 18, 1);
+    let site = Site::of(&game);
+    let usage = site.build(&["staircase", &site.input, "--encoding", "small"]);
+    site.report("`build`, 18×18, `small`", &usage, 1_500.0);
+    site.report_verify("`verify` of it", &[]);
+    spot_check(&game, &site.table);
+}
+
+fn spot_check(game: &Staircase<'_>, path: &str) {
+    // SAFETY: nothing else knows of the file.
+    let table = unsafe { Table::map(path) }.unwrap().checked();
+    let is_late = |&profile: &_| game.reachable(profile) <= Some(3_000_000);
+    let late = profiles(game, 1 << 18).into_iter().filter(is_late);
+    let mut search = Search::new(game, Method::Memo);
+    let agrees = |&profile: &_| {
+        assert_eq!(
+            table.value(profile).unwrap(),
+            search.value(profile).unwrap()
+        )
+    };
+    assert_eq!(late.take(100).inspect(agrees).count(), 100);
+    println!("\nMemoised search agrees with it at 100 late positions.");
+}

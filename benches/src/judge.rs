@@ -1,0 +1,62 @@
+//! `retrotab judge` against a good contestant's program.
+
+use retrotab_benches::{board_cases, grid, grid_text};
+
+use crate::programs::{BOARD_BASELINE, Case, RETROTAB, STAIRCASE_BASELINE};
+use crate::report::{Target, Target::AtLeast, faster, slower};
+use crate::timing::race;
+
+pub fn run() {
+    let case = Case::new(&grid_text(&grid(10, 10, 1)));
+    let [ours, contour, nothing] = race(
+        301,
+        [
+            &mut || case.time(RETROTAB, &["judge", "staircase"]),
+            &mut || case.time(STAIRCASE_BASELINE, &["contour"]),
+            &mut || Case::new("").time("/bin/true", &[]),
+        ],
+    );
+    let [map] = race(21, [&mut || case.time(STAIRCASE_BASELINE, &["map"])]);
+    let work = "`judge staircase`, 10×10";
+    faster(work, ours, "map", map, AtLeast(50.0));
+    faster(work, ours, "contour", contour, AtLeast(3.0));
+    slower(
+        work,
+        ours,
+        "a process that does nothing",
+        nothing,
+        Target::None,
+    );
+
+    let case = Case::new(&grid_text(&grid(15, 15, 1)));
+    let [ours, sweep] = race(
+        5,
+        [
+            &mut || case.time(RETROTAB, &["judge", "staircase"]),
+            &mut || case.time(STAIRCASE_BASELINE, &["sweep"]),
+        ],
+    );
+    faster(
+        "`judge staircase`, 15×15",
+        ours,
+        "sweep",
+        sweep,
+        AtLeast(20.0),
+    );
+
+    let case = Case::new(&board_cases());
+    let [ours, memo] = race(
+        301,
+        [
+            &mut || case.time(RETROTAB, &["judge", "tictactoe"]),
+            &mut || case.time(BOARD_BASELINE, &["memo"]),
+        ],
+    );
+    faster(
+        "`judge tictactoe`, 39,366 cases",
+        ours,
+        "memo",
+        memo,
+        AtLeast(2.0),
+    );
+}

@@ -1,0 +1,170 @@
+//! Probes of mapped tables.
+
+use std::collections::HashMap;
+use std::hint::black_box;
+use std::process::Command;
+
+use retrotab::staircase::{Profile, Table};
+use retrotab::{Encoding, Game, Index};
+use retrotab_benches::{grid, profiles};
+use retrotab_build::Builder;
+use tempfile::TempPath;
+
+use crate::report::{Target, Target::*, faster, slower};
+use crate::timing::{race, seconds};
+
+const PROBES: usize = 1 << 22;
+
+fn build(side: usize, encoding: Encoding) -> TempPath {
+    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    Builder::new()
+        .encoding(encoding)
+        .to_file(&grid(side, side, 1), &path)
+        .unwrap();
+    path
+}
+
+fn map(path: &TempPath) -> Table<'static> {
+    // SAFETY: nothing else knows of the file.
+    unsafe { Table::map(path) }.unwrap()
+}
+
+/// The seconds a probe, where `sum` makes them all.
+fn each(sum: impl FnOnce() -> i64) -> f64 {
+    seconds(sum) / PROBES as f64
+}
+
+fn one_by_one(table: &Table<'_>, asked: &[Profile]) -> f64 {
+    each(|| {
+        asked
+            .iter()
+            .map(|&profile| table.value(profile).unwrap())
+            .sum()
+    })
+}
+
+fn batch(table: &Table<'_>, asked: &[Profile]) -> f64 {
+    each(|| {
+        table
+            .values(asked.iter().copied())
+            .map(Result::unwrap)
+            .sum()
+    })
+}
+
+/// The outline as one word, which hashes faster than a profile.
+fn key(profile: Profile) -> u64 {
+    let rows = profile.lengths().len();
+    profile
+        .lengths()
+        .zip((0..rows).rev())
+        .map(|(length, below)| 1 << (length + below))
+        .sum()
+}
+
+fn against_a_hash_map(side: usize) {
+    let (fast, small) = (build(side, Encoding::Fast), build(side, Encoding::Small));
+    let (table, checked, small) = (map(&fast), map(&fast).checked(), map(&small));
+    let game = table.game();
+    let indices = |block| (0..game.block_len(block)).map(move |slot| Index { block, slot });
+    let all = (0..game.blocks())
+        .flat_map(indices)
+        .map(|index| game.position(index));
+    let entry = |profile| (key(profile), table.value(profile).unwrap() as i32);
+    let hash_map: HashMap<u64, i32> = all.map(entry).collect();
+    let asked = profiles(game, PROBES);
+    let keys: Vec<_> = asked.iter().copied().map(key).collect();
+    let [ours, theirs, checked, small] = race(
+        9,
+        [
+            &mut || one_by_one(&table, &asked),
+            &mut || each(|| keys.iter().map(|key| i64::from(hash_map[key])).sum()),
+            &mut || one_by_one(&checked, &asked),
+            &mut || one_by_one(&small, &asked),
+        ],
+    );
+    faster(
+        &format!("One random probe, {side}×{side}"),
+        ours,
+        "`HashMap`",
+        theirs,
+        AtLeast(4.0),
+    );
+    slower(
+        "The same, checked",
+        checked,
+        "unchecked",
+        ours,
+        Target::None,
+    );
+    slower("The same, `small`", small, "`fast`", ours, Target::None);
+}
+
+fn against_an_array(table: &Table<'_>) {
+    let array: Vec<i32> = (0..table.game().positions() as i32).collect();
+    let places: Vec<_> = (0..PROBES)
+        .map(|_| fastrand::usize(..array.len()))
+        .collect();
+    let asked = profiles(table.game(), PROBES);
+    let [ours, theirs, single] = race(
+        9,
+        [
+            &mut || batch(table, &asked),
+            &mut || each(|| places.iter().map(|&place| i64::from(array[place])).sum()),
+            &mut || one_by_one(table, &asked),
+        ],
+    );
+    let work = "Batch of random probes, 16×16";
+    slower(work, ours, "an `i32` array", theirs, AtMost(2.0));
+    faster(work, ours, "one at a time", single, Target::None);
+}
+
+fn open_and_probe(path: &TempPath) -> f64 {
+    seconds(|| {
+        let table = map(path);
+        black_box(table.value(table.start()).unwrap());
+        table
+    })
+}
+
+/// The seconds a probe of a table that the system holds nothing of.
+fn cold(path: &TempPath, asked: &[Profile]) -> f64 {
+    let mut evict = Command::new("dd");
+    evict
+        .arg(format!("if={}", path.display()))
+        .args(["iflag=nocache", "count=0", "status=none"]);
+    assert!(evict.status().unwrap().success());
+    let table = map(path);
+    one_by_one(&table, asked) * PROBES as f64 / asked.len() as f64
+}
+
+pub fn run() {
+    against_a_hash_map(10);
+    against_a_hash_map(13);
+
+    let (large, little) = (build(16, Encoding::Fast), build(10, Encoding::Fast));
+    against_an_array(&map(&large));
+    let [ours, theirs] = race(
+        1001,
+        [&mut || open_and_probe(&large), &mut || {
+            open_and_probe(&little)
+        }],
+    );
+    slower(
+        "Open and first probe, 16×16, cached",
+        ours,
+        "10×10",
+        theirs,
+        AtMost(2.0),
+    );
+
+    let asked = profiles(&grid(16, 16, 1), 200);
+    let [from_disk] = race(5, [&mut || cold(&large, &asked)]);
+    slower(
+        "One probe, 16×16, from disk",
+        from_disk,
+        "open and first probe, cached",
+        ours,
+        Target::None,
+    );
+}

@@ -1,0 +1,65 @@
+//! The size of the files.
+
+use retrotab::tictactoe::TicTacToe;
+use retrotab::{Encoding, Game};
+use retrotab_benches::grid;
+use retrotab_build::Builder;
+
+use crate::report::{Rounded, Target::AtMost, row};
+use crate::solve::OBLONGS;
+use crate::timing::median;
+
+/// The bits a position of the median random grid.
+fn bits(rows: usize, columns: usize, encoding: Encoding) -> f64 {
+    let grids = if grid(rows, columns, 0).positions() < 1 << 24 {
+        21
+    } else {
+        3
+    };
+    let of_seed = |seed| {
+        let game = grid(rows, columns, seed);
+        let bytes = Builder::new().encoding(encoding).to_vec(&game).unwrap();
+        8.0 * bytes.len() as f64 / game.positions() as f64
+    };
+    median((0..grids).map(of_seed).collect())
+}
+
+pub fn run() {
+    for (encoding, most) in [(Encoding::Fast, 20.0), (Encoding::Small, 10.0)] {
+        for side in [10, 13, 16] {
+            let bits = (bits(side, side, encoding), " bits a position");
+            row(
+                &format!("{side}×{side}, `{encoding}`"),
+                "",
+                "",
+                bits,
+                AtMost(most),
+            );
+        }
+    }
+    for (rows, columns, side) in OBLONGS {
+        let [oblong, square] = [(rows, columns), (side, side)]
+            .map(|(rows, columns)| bits(rows, columns, Encoding::Fast));
+        row(
+            &format!("{rows}×{columns}, `fast`"),
+            format!("{} bits", Rounded(oblong)),
+            format!("{side}×{side}, {} bits", Rounded(square)),
+            (oblong / square, "× its bits"),
+            AtMost(1.2),
+        );
+    }
+    for (encoding, most) in [(Encoding::Fast, 13.0), (Encoding::Small, 7.0)] {
+        let bytes = Builder::new()
+            .encoding(encoding)
+            .to_vec(&TicTacToe::default())
+            .unwrap();
+        let size = (bytes.len() as f64 / 1e3, " kB");
+        row(
+            &format!("3×3 board, `{encoding}`"),
+            "",
+            "",
+            size,
+            AtMost(most),
+        );
+    }
+}
