@@ -43,6 +43,7 @@ mod format;
 mod game;
 mod grid;
 mod position_error;
+mod prefetch;
 pub mod staircase;
 mod table;
 pub mod tictactoe;
@@ -61,6 +62,7 @@ pub use table::{Move, Table};
 pub mod internal {
     pub use crate::bits::{low_ones, places};
     pub use crate::format::{block, chunk, header};
+    pub use crate::prefetch::prefetch;
     pub use crate::staircase::layout as staircase;
     pub use crate::tictactoe::layout as tictactoe;
 }

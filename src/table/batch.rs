@@ -1,61 +1,94 @@
 //! Many probes at once. A probe of a large table waits twice for memory, for the directory entry
 //! and then for the value. Here each wait is started for a whole group before any is needed.
 
-use super::prefetch::prefetch;
+use core::ops::Range;
+
 use super::{Entry, Table};
 use crate::bytes::array_at;
+use crate::prefetch::prefetch;
 use crate::{Error, Game, Index};
 
 const GROUP: usize = 64;
+/// A file of up to so many bytes stays in the cache, where reading ahead is only more work.
+const CACHED: usize = 1 << 20;
 
 impl<G: Game> Table<'_, G> {
     /// The value of each position, in order. On a table larger than the processor's cache this is
-    /// several times faster than [`Table::value`] in a loop. It reads up to 64 positions ahead.
+    /// faster than [`Table::value`] in a loop. It reads up to 64 positions ahead.
     pub fn values(
         &self,
         positions: impl IntoIterator<Item = G::Position>,
     ) -> impl Iterator<Item = Result<G::Value, Error>> {
         Values {
             table: self,
+            is_cached: self.file.as_bytes().len() <= CACHED,
             positions: positions.into_iter().fuse(),
             group: [None; GROUP],
+            indices: [REFUSED; GROUP],
             waiting: 0..0,
+        }
+    }
+
+    /// Visits the entry's offset and the slot of each value that a probe of `position` reads.
+    #[inline(always)]
+    fn reads(&self, position: G::Position, index: Index, visit: impl Fn(u64, u64)) {
+        match self.entry_offset(index) {
+            Some(entry) => visit(entry, index.slot),
+            None => self.reads_of_successors(position, visit),
+        }
+    }
+
+    #[inline(never)]
+    fn reads_of_successors(&self, position: G::Position, visit: impl Fn(u64, u64)) {
+        for step in self.game.moves(position) {
+            let index = self.game.index(step.next);
+            if let Some(entry) = self.entry_offset(index) {
+                visit(entry, index.slot);
+            }
         }
     }
 }
 
-/// A position read ahead, with its index unless the game refused it.
-type Ahead<G> = (<G as Game>::Position, Option<Index>);
+/// In place of the index of a position that the game does not admit.
+const REFUSED: Index = Index {
+    block: u64::MAX,
+    slot: 0,
+};
 
 struct Values<'t, 'a, G: Game, I> {
     table: &'t Table<'a, G>,
+    is_cached: bool,
     positions: I,
-    group: [Option<Ahead<G>>; GROUP],
-    waiting: core::ops::Range<usize>,
+    group: [Option<G::Position>; GROUP],
+    indices: [Index; GROUP],
+    waiting: Range<usize>,
 }
 
 impl<G: Game, I: Iterator<Item = G::Position>> Values<'_, '_, G, I> {
+    #[inline(never)]
     fn read_ahead(&mut self) {
-        let table = self.table;
-        let bytes = table.file.as_bytes();
+        let (table, bytes) = (self.table, self.table.file.as_bytes());
         let mut count = 0;
-        for (ahead, position) in self.group.iter_mut().zip(&mut self.positions) {
-            count += 1;
-            *ahead = Some(match table.game.admit(position) {
+        while count < GROUP
+            && let Some(position) = self.positions.next()
+        {
+            (self.group[count], self.indices[count]) = match table.game.admit(position) {
                 Ok(position) => {
                     let index = table.game.index(position);
-                    prefetch(bytes, table.entry_offset(index).unwrap_or(0));
-                    (position, Some(index))
+                    table.reads(position, index, |entry, _| prefetch(bytes, entry));
+                    (Some(position), index)
                 }
-                Err(_) => (position, None),
-            });
+                Err(_) => (Some(position), REFUSED),
+            };
+            count += 1;
         }
-        for index in self.group[..count]
-            .iter()
-            .filter_map(|ahead| ahead.as_ref()?.1)
-        {
-            if let Some(entry) = table.entry_offset(index).and_then(|at| array_at(bytes, at)) {
-                prefetch(bytes, Entry::decode(entry).word_offset(index.slot));
+        for (&position, &index) in self.group.iter().zip(&self.indices).take(count) {
+            if let (Some(position), true) = (position, index.block != REFUSED.block) {
+                table.reads(position, index, |entry, slot| {
+                    if let Some(entry) = array_at(bytes, entry) {
+                        prefetch(bytes, Entry::decode(entry).word_offset(slot));
+                    }
+                });
             }
         }
         self.waiting = 0..count;
@@ -65,19 +98,21 @@ impl<G: Game, I: Iterator<Item = G::Position>> Values<'_, '_, G, I> {
 impl<G: Game, I: Iterator<Item = G::Position>> Iterator for Values<'_, '_, G, I> {
     type Item = Result<G::Value, Error>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
+        if self.is_cached {
+            return Some(self.table.value(self.positions.next()?));
+        }
         if self.waiting.is_empty() {
             self.read_ahead();
         }
-        let table = self.table;
-        Some(match self.group[self.waiting.next()?]? {
-            (position, Some(index)) => {
-                let score = table.score_at(position, index);
-                score.map(|score| table.game.value(position, score))
-            }
-            (refused, None) => table.value(refused),
-        })
+        let (table, nth) = (self.table, self.waiting.next()? % GROUP);
+        let (position, index) = (self.group[nth]?, self.indices[nth]);
+        if index.block == REFUSED.block {
+            return Some(table.value(position));
+        }
+        let score = table.score_at(position, index);
+        Some(score.map(|score| table.game.value(position, score)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -4,7 +4,6 @@ mod batch;
 mod checks;
 mod moves;
 mod open;
-mod prefetch;
 
 pub use moves::Move;
 
@@ -62,14 +61,14 @@ impl<'a, G: Game> Table<'a, G> {
     }
 
     /// The result of perfect play from a position.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, position: G::Position) -> Result<G::Value, Error> {
         let position = self.game.admit(position)?;
         Ok(self.game.value(position, self.admitted_score(position)?))
     }
 
     /// That result as the plain number that [`Game::moves`] and [`Game::final_score`] add up to.
-    #[inline]
+    #[inline(always)]
     pub fn score(&self, position: G::Position) -> Result<i64, Error> {
         self.admitted_score(self.game.admit(position)?)
     }

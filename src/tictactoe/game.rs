@@ -191,7 +191,7 @@ impl Game for TicTacToe {
         self.layout.block_len(block)
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, board: Board) -> Index {
         self.layout.index((board.mine, board.theirs))
     }
@@ -219,7 +219,7 @@ impl Game for TicTacToe {
         2 * 3_u64.pow(self.layout.cells)
     }
 
-    #[inline]
+    #[inline(always)]
     fn admit(&self, board: Board) -> Result<Board, PositionError> {
         if (board.rows, board.columns) != (self.rows, self.columns) {
             return Err(PositionError::WrongShape {

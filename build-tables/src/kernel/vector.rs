@@ -3,6 +3,11 @@
 //! Everything is inlined, so that it takes the instruction set of the function that dispatched.
 
 use fearless_simd::{Simd, SimdBase, SimdInt, SimdIntElement};
+use retrotab::internal::prefetch;
+
+/// The bytes to read ahead. A block ends before the processor has learnt to do it, and the block
+/// after it is usually the next one wanted.
+const AHEAD: u64 = 1024;
 
 pub trait Lane: SimdIntElement + bytemuck::Pod + Into<i64> + Send + Sync {
     /// The widest vector of this lane that the processor has.
@@ -75,11 +80,13 @@ fn best_in_strides<S: Simd, T: Lane, const MIRROR: bool, const N: usize>(
         for &(score, next) in moves {
             let (score, next) = (T::Vector::<S>::splat(simd, score), &next[at..at + stride]);
             for (best, next) in best.iter_mut().zip(next.chunks_exact(lanes)) {
+                prefetch(next, AHEAD);
                 *best = best.max(score - T::Vector::<S>::from_slice(simd, next));
             }
         }
         let out = &mut block[if MIRROR { last - at } else { at }..][..stride];
         for (nth, out) in out.chunks_exact_mut(lanes).enumerate() {
+            prefetch(out, AHEAD);
             if MIRROR {
                 best[N - 1 - nth].reverse()
             } else {
