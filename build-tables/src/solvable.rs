@@ -1,6 +1,7 @@
 //! Which kernel solves which game.
 
 use retrotab::Game;
+use retrotab::internal::staircase::Split;
 use retrotab::staircase::Staircase;
 use retrotab::tictactoe::TicTacToe;
 
@@ -20,6 +21,12 @@ pub trait Solvable: Game + Sync + Sized {
     #[doc(hidden)]
     fn run(&self, job: Job<'_, '_>) -> Result<(), BuildError> {
         job.run(self, &general::GeneralKernel::new(self))
+    }
+
+    /// The same game under an index that would make a larger file but is quicker to solve.
+    #[doc(hidden)]
+    fn reindexed_for_speed(&self) -> Option<Self> {
+        None
     }
 }
 
@@ -46,5 +53,13 @@ impl Solvable for Staircase<'_> {
             4 => job.run(self, &Kernel::<i32>::new(self)),
             _ => job.run(self, &Kernel::<i64>::new(self)),
         }
+    }
+
+    /// A small grid has too few bands to fill the lanes, unless it is split in the middle.
+    fn reindexed_for_speed(&self) -> Option<Self> {
+        let layout = self.layout();
+        let middle = layout.bits / 2;
+        let is_small = matches!(layout.split, Split::Bits(width) if width > middle);
+        is_small.then(|| self.clone().with_split(Split::Bits(middle)))?
     }
 }

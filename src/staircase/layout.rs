@@ -68,7 +68,8 @@ impl Layout {
         let by_bits = |width: u32| with(Split::Bits(width.min(rows + columns)));
         let by_ones = |ones| with(Split::Ones(ones));
         let averages = |least| move |layout: &Layout| layout.positions() / layout.bands() >= least;
-        (12..=TABULATED_BITS)
+        let narrowest = ((rows + columns) / 2).clamp(12, TABULATED_BITS);
+        (narrowest..=TABULATED_BITS)
             .map(by_bits)
             .find(averages(700))
             .or(Some(by_bits(TABULATED_BITS)).filter(averages(256)))

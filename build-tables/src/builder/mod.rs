@@ -88,6 +88,8 @@ impl<'a> Builder<'a> {
         game: &G,
         position: G::Position,
     ) -> Result<G::Value, BuildError> {
+        let reindexed = game.reindexed_for_speed();
+        let game = reindexed.as_ref().unwrap_or(game);
         let position = game.admit(position)?;
         let forecast = game.forecast()?;
         check_memory(forecast.solving_memory(game))?;

@@ -12,12 +12,18 @@ use crate::BuildError;
 
 /// The system would hold written pages back, and leave all the waiting for the last sync.
 const SYNC_EVERY: usize = 32 << 20;
+/// Linux can keep a write of one whole huge page as one, which spares the table's readers most of
+/// their TLB misses.
+const HUGE_PAGE: u64 = 2 << 20;
 
 pub struct FileSink {
     paths: Paths,
     partial: File,
     /// Holds the lock.
     journal: File,
+    /// The length of the table so far, of which `unwritten` is the end.
+    len: u64,
+    unwritten: Vec<u8>,
     unsynced: usize,
     syncing: Option<JoinHandle<io::Result<()>>>,
 }
@@ -33,6 +39,8 @@ impl FileSink {
             partial: open_or_create(&paths.partial).map_err(|error| paths.failed(error))?,
             paths,
             journal,
+            len: 0,
+            unwritten: Vec::new(),
             unsynced: 0,
             syncing: None,
         })
@@ -64,6 +72,18 @@ impl FileSink {
         action(self).map_err(|error| self.paths.failed(error))
     }
 
+    fn hold(&mut self, bytes: &[u8]) {
+        self.unwritten.extend_from_slice(bytes);
+        self.len += bytes.len() as u64;
+    }
+
+    fn write_out(&mut self) -> io::Result<()> {
+        let start = self.len - self.unwritten.len() as u64;
+        self.unsynced += self.unwritten.len();
+        self.partial.seek(SeekFrom::Start(start))?;
+        self.partial.write_all(self.unwritten.drain(..).as_slice())
+    }
+
     fn sync_in_background(&mut self) -> io::Result<()> {
         if self.unsynced >= SYNC_EVERY && self.syncing.as_ref().is_none_or(JoinHandle::is_finished)
         {
@@ -84,17 +104,22 @@ impl FileSink {
 }
 
 impl Sink for FileSink {
-    fn append(&mut self, bytes: &[u8]) -> Result<(), BuildError> {
-        self.unsynced += bytes.len();
+    fn append(&mut self, mut bytes: &[u8]) -> Result<(), BuildError> {
         self.attempt(|sink| {
-            sink.partial.seek(SeekFrom::End(0))?;
-            sink.partial.write_all(bytes)?;
+            while let Some(end_of_page) =
+                bytes.split_off(..(HUGE_PAGE - sink.len % HUGE_PAGE) as usize)
+            {
+                sink.hold(end_of_page);
+                sink.write_out()?;
+            }
+            sink.hold(bytes);
             sink.sync_in_background()
         })
     }
 
     fn write_front(&mut self, front: &[u8]) -> Result<(), BuildError> {
         self.attempt(|sink| {
+            sink.write_out()?;
             sink.partial.rewind()?;
             sink.partial.write_all(front)
         })
@@ -117,10 +142,18 @@ impl Sink for FileSink {
 
     fn truncate(&mut self, table_len: u64, journal_len: u64) -> Result<(), BuildError> {
         self.attempt(|sink| {
+            sink.len = table_len;
             sink.partial.set_len(table_len)?;
             sink.journal.set_len(journal_len)?;
             sink.journal.seek(SeekFrom::End(0)).map(drop)
         })
+    }
+}
+
+impl Drop for FileSink {
+    /// A stopped build keeps all it can. The journal's digests catch a write that fails here.
+    fn drop(&mut self) {
+        let _ = self.write_out();
     }
 }
 
