@@ -1,5 +1,6 @@
 //! A board and the side to move.
 
+use core::hint::select_unpredictable;
 use core::ops::Not;
 
 use super::MAX_CELLS;
@@ -82,6 +83,19 @@ impl Board {
         })
     }
 
+    /// The 3×3 board with O to move, from the low nine bits of each mask. O wins a contested cell.
+    #[doc(hidden)]
+    #[inline]
+    pub fn from_bits_3x3(o: u32, x: u32) -> Board {
+        Board {
+            mine: o & 0o777,
+            theirs: x & !o & 0o777,
+            rows: 3,
+            columns: 3,
+            to_move: Mark::O,
+        }
+    }
+
     /// The height of the board.
     #[inline]
     pub fn rows(self) -> usize {
@@ -113,12 +127,11 @@ impl Board {
     #[must_use]
     #[inline]
     pub fn with_to_move(self, to_move: Mark) -> Board {
-        if to_move == self.to_move {
-            return self;
-        }
+        // In a batch of boards the side is a coin toss, which a branch would often get wrong.
+        let stays = to_move == self.to_move;
         Board {
-            mine: self.theirs,
-            theirs: self.mine,
+            mine: select_unpredictable(stays, self.mine, self.theirs),
+            theirs: select_unpredictable(stays, self.theirs, self.mine),
             to_move,
             ..self
         }

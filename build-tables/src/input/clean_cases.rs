@@ -13,19 +13,28 @@ pub(super) fn mover(flag: bool) -> Mark {
     if flag { Mark::O } else { Mark::X }
 }
 
+/// Where a case's summary keeps its bit for each cell that is an O, an X or no cell at all.
+const O_BITS: usize = 0;
+const X_BITS: usize = CELLS;
+const STRAY_BITS: usize = 2 * CELLS;
+
 pub(super) struct CleanCases {
-    is_cell: [bool; 256],
-    mark: [Option<Mark>; 256],
+    /// What each byte adds to the summary, as the first cell.
+    summary_of: [u32; 256],
     boards: Vec<Board>,
     taken: usize,
 }
 
 impl CleanCases {
     pub fn new() -> CleanCases {
-        let cell = |byte| Mark::from_symbol(char::from(byte as u8));
+        let summary = |byte| match Mark::from_symbol(char::from(byte as u8)) {
+            Ok(None) => 0,
+            Ok(Some(Mark::O)) => 1 << O_BITS,
+            Ok(Some(Mark::X)) => 1 << X_BITS,
+            Err(_) => 1 << STRAY_BITS,
+        };
         CleanCases {
-            is_cell: std::array::from_fn(|byte| cell(byte).is_ok()),
-            mark: std::array::from_fn(|byte| cell(byte).ok().flatten()),
+            summary_of: std::array::from_fn(summary),
             boards: Vec::new(),
             taken: 0,
         }
@@ -54,16 +63,17 @@ impl CleanCases {
             let (flag, rest) = (case[0], &case[1..]);
             let byte =
                 |cell: usize| usize::from(rest[END + cell / SIDE * (SIDE + END) + cell % SIDE]);
+            let summary: u32 = (0..CELLS)
+                .map(|cell| self.summary_of[byte(cell)] << cell)
+                .sum();
             let is_clean = matches!(flag, b'0' | b'1')
                 && (0..=SIDE).all(|line| rest[line * (SIDE + END)..][..END] == end)
-                && (0..CELLS).all(|cell| self.is_cell[byte(cell)]);
-            let cells = (0..CELLS).map(|cell| self.mark[byte(cell)]);
-            let (true, Ok(board)) = (is_clean, Board::from_cells(SIDE, SIDE, cells, Mark::O))
-            else {
+                && summary >> STRAY_BITS == 0;
+            if !is_clean {
                 break;
-            };
-            let by_flag = [false, true].map(|flag| board.with_to_move(mover(flag)));
-            self.boards.push(by_flag[usize::from(flag - b'0')]);
+            }
+            let board = Board::from_bits_3x3(summary >> O_BITS, summary >> X_BITS);
+            self.boards.push(board.with_to_move(mover(flag == b'1')));
         }
         self.boards.len() * len
     }
