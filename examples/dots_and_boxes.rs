@@ -10,6 +10,7 @@
 use std::ops::ControlFlow;
 
 use retrotab::{Game, Index, Side, Step, Table, TableFile};
+use retrotab_build::search::{Method, Search, Searchable};
 use retrotab_build::{Builder, Solvable, verify_deep};
 
 /// Who owns a closed box makes no difference to the rest of the game, so a position leaves it out.
@@ -139,6 +140,7 @@ impl Game for DotsAndBoxes {
 }
 
 impl Solvable for DotsAndBoxes {}
+impl Searchable for DotsAndBoxes {}
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (game, path) = (DotsAndBoxes::new(2, 3), "dots-and-boxes.rtab");
@@ -151,6 +153,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let table = Table::new(TableFile::read(path)?, game)?;
     verify_deep(&table, |_| ControlFlow::Continue(()))?;
     println!("proved: the result is {:+}", table.value(START)?);
+    let searched = Search::new(table.game(), Method::AlphaBeta).value(START)?;
+    println!("searched: the result is {searched:+}");
 
     let mut mover = START.to_move;
     for step in table.best_line(START) {

@@ -57,6 +57,10 @@ pub use grid::{Cell, GridGame};
 pub use position_error::{GameError, PositionError};
 pub use table::{Move, Table};
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;
+
 /// The byte layout and the index schemes, for `retrotab-build` of the same version alone.
 #[doc(hidden)]
 pub mod internal {

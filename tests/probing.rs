@@ -4,7 +4,10 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
-use retrotab::{AnyTable, Error, Game, Index, Part, Table, TableFile, staircase, tictactoe};
+use retrotab::{
+    AnyTable, Encoding, Error, Game, Index, Part, Table, TableFile, staircase, tictactoe,
+};
+use retrotab_build::Builder;
 
 const BOARD: &[u8] = include_bytes!("../tables/tictactoe.rtab");
 const GRID: &[u8] = include_bytes!("../tables/staircase-10x10.rtab");
@@ -40,6 +43,31 @@ fn a_batch_answers_as_single_probes_do_and_in_order() {
             table.values(asked()).map(Result::ok).collect::<Vec<_>>(),
             singles
         );
+    }
+}
+
+/// Only a table that outgrows the cache is read ahead in a batch.
+#[test]
+fn a_batch_on_a_large_table_answers_and_refuses_as_single_probes_do() {
+    let scores: Vec<i64> = (0..288).map(|n| n * n * 7919 % 100_003).collect();
+    let game = staircase::Staircase::new(12, 12, &scores[..144], &scores[144..]).unwrap();
+    let mut profiles: Vec<_> = positions(&game).step_by(211).collect();
+    profiles[70] = "13".parse().unwrap();
+    profiles[71] = "3,1".parse().unwrap();
+    for encoding in [Encoding::Fast, Encoding::Small] {
+        let mut bytes = Builder::new().encoding(encoding).to_vec(&game).unwrap();
+        assert!(bytes.len() > 2 << 20);
+        bytes[1 << 20] ^= 1;
+        let open = || staircase::Table::from_bytes(&bytes).unwrap();
+        for (table, is_checked) in [(open(), false), (open().checked(), true)] {
+            let text = |answer: Result<i64, Error>| answer.map_err(|error| error.to_string());
+            let batch: Vec<_> = table.values(profiles.iter().copied()).map(text).collect();
+            let singles = profiles.iter().map(|&profile| text(table.value(profile)));
+            assert!(singles.eq(batch.iter().cloned()));
+            let refused = batch.iter().filter(|answer| answer.is_err()).count();
+            assert!(batch[70].is_err());
+            assert_eq!(refused > 1, is_checked);
+        }
     }
 }
 

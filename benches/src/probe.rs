@@ -1,9 +1,11 @@
 //! Probes of mapped tables.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::hint::black_box;
 use std::process::Command;
 
+use memmap2::{Advice, Mmap};
 use retrotab::staircase::{Profile, Table};
 use retrotab::{Encoding, Game, Index};
 use retrotab_benches::{grid, profiles};
@@ -127,15 +129,33 @@ fn open_and_probe(path: &TempPath) -> f64 {
     })
 }
 
-/// The seconds a probe of a table that the system holds nothing of.
-fn cold(path: &TempPath, asked: &[Profile]) -> f64 {
+/// The seconds that `work` takes on a table that the system holds nothing of.
+fn cold(path: &TempPath, advice: Advice, work: impl FnOnce(&Table<'_>)) -> f64 {
     let mut evict = Command::new("dd");
     evict
         .arg(format!("if={}", path.display()))
         .args(["iflag=nocache", "count=0", "status=none"]);
     assert!(evict.status().unwrap().success());
-    let table = map(path);
-    one_by_one(&table, asked) * PROBES as f64 / asked.len() as f64
+    // SAFETY: nothing else knows of the file.
+    let bytes = unsafe { Mmap::map(&File::open(path).unwrap()) }.unwrap();
+    bytes.advise(advice).unwrap();
+    seconds(|| work(&Table::from_bytes(&bytes).unwrap()))
+}
+
+/// The library gives no `madvise` hint, and these figures are why.
+fn from_disk(path: &TempPath) {
+    let compare = |name: &str, rounds, work: &dyn Fn(&Table<'_>)| {
+        let mut unhinted = || cold(path, Advice::Normal, work);
+        let mut hinted = || cold(path, Advice::Random, work);
+        let [ours, theirs] = race(rounds, [&mut unhinted, &mut hinted]);
+        let name = format!("Open and {name}, 16×16, from disk");
+        faster(&name, ours, "`MADV_RANDOM`", theirs, Target::None);
+    };
+    for (name, count) in [("one probe", 1), ("20,000 probes", 20_000)] {
+        let asked = profiles(&grid(16, 16, 1), count);
+        compare(name, 5, &|table| _ = one_by_one(table, &asked));
+    }
+    compare("`verify`", 1, &|table| table.verify().unwrap());
 }
 
 pub fn run() {
@@ -158,13 +178,5 @@ pub fn run() {
         AtMost(2.0),
     );
 
-    let asked = profiles(&grid(16, 16, 1), 200);
-    let [from_disk] = race(5, [&mut || cold(&large, &asked)]);
-    slower(
-        "One probe, 16×16, from disk",
-        from_disk,
-        "open and first probe, cached",
-        ours,
-        Target::None,
-    );
+    from_disk(&large);
 }

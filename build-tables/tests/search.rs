@@ -101,8 +101,6 @@ fn late_positions_of_an_18x18_grid() {
     }
 }
 
-impl Searchable for example::DotsAndBoxes {}
-
 #[test]
 fn a_move_may_keep_the_turn() {
     let game = || example::DotsAndBoxes::new(1, 3);
