@@ -154,6 +154,8 @@ impl Drop for FileSink {
     /// A stopped build keeps all it can. The journal's digests catch a write that fails here.
     fn drop(&mut self) {
         let _ = self.write_out();
+        // Closing is not enough: a child that the program has forked meanwhile shares the lock.
+        let _ = self.journal.unlock();
     }
 }
 
@@ -177,5 +179,21 @@ fn lock(path: &Path) -> Result<File, TryLockError> {
     match Handle::from_path(path) {
         Ok(current) if current == held => Ok(file),
         _ => Err(TryLockError::WouldBlock),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lock_ends_with_the_build_though_a_forked_child_shares_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || FileSink::open(Paths::of(&folder.path().join("t.rtab")).unwrap());
+        let first = open().unwrap();
+        let _inherited = first.journal.try_clone().unwrap();
+        assert!(matches!(open(), Err(BuildError::Busy { .. })));
+        drop(first);
+        assert!(open().is_ok());
     }
 }
