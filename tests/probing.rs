@@ -49,14 +49,14 @@ fn a_batch_answers_as_single_probes_do_and_in_order() {
 /// Only a table that outgrows the cache is read ahead in a batch.
 #[test]
 fn a_batch_on_a_large_table_answers_and_refuses_as_single_probes_do() {
-    let scores: Vec<i64> = (0..288).map(|n| n * n * 7919 % 100_003).collect();
-    let game = staircase::Staircase::new(12, 12, &scores[..144], &scores[144..]).unwrap();
+    let scores: Vec<i64> = (0..312).map(|n| n * n * 7919 % 100_003).collect();
+    let game = staircase::Staircase::new(12, 13, &scores[..156], &scores[156..]).unwrap();
     let mut profiles: Vec<_> = positions(&game).step_by(211).collect();
-    profiles[70] = "13".parse().unwrap();
+    profiles[70] = "14".parse().unwrap();
     profiles[71] = "3,1".parse().unwrap();
     for encoding in [Encoding::Fast, Encoding::Small] {
         let mut bytes = Builder::new().encoding(encoding).to_vec(&game).unwrap();
-        assert!(bytes.len() > 2 << 20);
+        assert!(bytes.len() > 4 << 20);
         bytes[1 << 20] ^= 1;
         let open = || staircase::Table::from_bytes(&bytes).unwrap();
         for (table, is_checked) in [(open(), false), (open().checked(), true)] {

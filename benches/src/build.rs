@@ -1,8 +1,8 @@
 //! `retrotab build`, to disk.
 
 use std::fs::{self, File};
-use std::io::Write;
-use std::process::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use retrotab::staircase::{Staircase, Table};
@@ -62,6 +62,23 @@ impl Site {
     fn report_verify(&self, work: &str, args: &[&str]) {
         let time = retrotab(&[&["verify", &self.table], args].concat()).seconds;
         let rate = (self.table_len() as f64 / 1e6 / time, " MB/s");
+        row(work, Time(time), "", rate, Target::None);
+    }
+
+    fn report_export(&self, work: &str, args: &[&str]) {
+        let mut command = Command::new(RETROTAB);
+        command.args(["export", &self.table]).args(args);
+        let mut rows = 0;
+        let time = seconds(|| {
+            let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+            let mut csv = BufReader::with_capacity(1 << 16, child.stdout.take().unwrap());
+            csv.skip_until(b'\n').unwrap();
+            while csv.skip_until(b'\n').unwrap() > 0 {
+                rows += 1;
+            }
+            assert!(child.wait().unwrap().success());
+        });
+        let rate = (f64::from(rows) / 1e6 / time, " million rows a second");
         row(work, Time(time), "", rate, Target::None);
     }
 
@@ -137,26 +154,12 @@ pub fn run() {
     let site = Site::of(&grid(14, 14, 1));
     site.build(&["staircase", &site.input]);
     site.report_verify("`verify --deep`, 14×14", &["--deep"]);
-    site.report_export();
-}
 
-impl Site {
-    fn report_export(&self) {
-        self.build(&["tictactoe", "--size", "3x5", "--rule", "classic"]);
-        let mut command = Command::new(RETROTAB);
-        command.args(["export", &self.table, "--reachable"]);
-        let mut csv = Vec::new();
-        let time = seconds(|| csv = command.output().unwrap().stdout);
-        let rows = csv.iter().filter(|&&byte| byte == b'\n').count() - 1;
-        let rate = (rows as f64 / 1e6 / time, " million rows a second");
-        row(
-            "`export --reachable`, 3×5 board",
-            Time(time),
-            "",
-            rate,
-            Target::None,
-        );
-    }
+    let site = Site::of(&grid(12, 12, 1));
+    site.build(&["staircase", &site.input]);
+    site.report_export("`export`, 12×12", &[]);
+    site.build(&["tictactoe", "--size", "3x5", "--rule", "classic"]);
+    site.report_export("`export --reachable`, 3×5 board", &["--reachable"]);
 }
 
 pub fn run_large() {

@@ -149,7 +149,7 @@ fn from_disk(path: &TempPath) {
         let mut hinted = || cold(path, Advice::Random, work);
         let [ours, theirs] = race(rounds, [&mut unhinted, &mut hinted]);
         let name = format!("Open and {name}, 16×16, from disk");
-        faster(&name, ours, "`MADV_RANDOM`", theirs, Target::None);
+        slower(&name, ours, "`MADV_RANDOM`", theirs, Target::None);
     };
     for (name, count) in [("one probe", 1), ("20,000 probes", 20_000)] {
         let asked = profiles(&grid(16, 16, 1), count);

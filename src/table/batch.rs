@@ -10,7 +10,7 @@ use crate::{Error, Game, Index};
 
 const GROUP: usize = 64;
 /// A file of up to so many bytes stays in the cache, where reading ahead is only more work.
-const CACHED: usize = 1 << 20;
+const CACHED: usize = 4 << 20;
 
 impl<G: Game> Table<'_, G> {
     /// The value of each position, in order. On a table larger than the processor's cache this is
