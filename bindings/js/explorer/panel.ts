@@ -58,7 +58,7 @@ export class Panel {
     }
     this.#position.value = game.state.position;
     this.#opponent.replaceChildren(
-      new Option("None: play both sides", ""),
+      new Option("None", ""),
       ...sidesOf(game.table.description).map((side) => new Option(words.opponent(side), side)),
     );
     this.#opponent.value = game.opponent ?? "";

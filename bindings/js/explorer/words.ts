@@ -56,7 +56,7 @@ export function about(description: Description): string {
 }
 
 export function opponent(side: Side): string {
-  return `The table plays ${side}`;
+  return `Plays ${side}`;
 }
 
 export function turn(game: Game): string {
