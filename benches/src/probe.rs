@@ -7,7 +7,7 @@ use std::process::Command;
 
 use memmap2::{Advice, Mmap};
 use retrotab::staircase::{Profile, Table};
-use retrotab::{Encoding, Game, Index};
+use retrotab::{Encoding, Game, GridGame, Index};
 use retrotab_benches::{grid, profiles};
 use retrotab_build::Builder;
 use tempfile::TempPath;
@@ -102,7 +102,7 @@ fn against_a_hash_map(side: usize) {
     slower("The same, `small`", small, "`fast`", ours, Target::None);
 }
 
-fn against_an_array(table: &Table<'_>) {
+fn against_an_array(table: &Table<'_>, target: Target) {
     let array: Vec<i32> = (0..table.game().positions() as i32).collect();
     let places: Vec<_> = (0..PROBES)
         .map(|_| fastrand::usize(..array.len()))
@@ -116,9 +116,11 @@ fn against_an_array(table: &Table<'_>) {
             &mut || one_by_one(table, &asked),
         ],
     );
-    let work = "Batch of random probes, 16×16";
-    slower(work, ours, "an `i32` array", theirs, AtMost(2.0));
-    faster(work, ours, "one at a time", single, Target::None);
+    let (side, rival) = (table.game().rows(), "an `i32` array");
+    let work = format!("Batch of random probes, {side}×{side}");
+    slower(&work, ours, rival, theirs, target);
+    let work = "The same, one at a time";
+    slower(work, single, rival, theirs, Target::None);
 }
 
 fn open_and_probe(path: &TempPath) -> f64 {
@@ -161,9 +163,10 @@ fn from_disk(path: &TempPath) {
 pub fn run() {
     against_a_hash_map(10);
     against_a_hash_map(13);
+    against_an_array(&map(&build(15, Encoding::Fast)), Target::None);
 
     let (large, little) = (build(16, Encoding::Fast), build(10, Encoding::Fast));
-    against_an_array(&map(&large));
+    against_an_array(&map(&large), AtMost(2.0));
     let [ours, theirs] = race(
         1001,
         [&mut || open_and_probe(&large), &mut || {
