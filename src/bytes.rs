@@ -3,13 +3,13 @@
 use core::fmt;
 use core::ops::{Deref, Range};
 
-#[derive(Clone)]
 pub(crate) enum Bytes<'a> {
     Borrowed(&'a [u8]),
     #[cfg(feature = "alloc")]
     Owned(alloc::vec::Vec<u8>),
+    /// Not shared: a pointer to the map would cost every probe two more reads.
     #[cfg(feature = "mmap")]
-    Mapped(alloc::sync::Arc<memmap2::Mmap>),
+    Mapped(memmap2::Mmap),
 }
 
 impl<'a> Bytes<'a> {
@@ -20,6 +20,12 @@ impl<'a> Bytes<'a> {
             #[cfg(feature = "alloc")]
             other => Bytes::Owned(other[range].to_vec()),
         }
+    }
+}
+
+impl Clone for Bytes<'_> {
+    fn clone(&self) -> Self {
+        self.detach(0..self.len())
     }
 }
 
@@ -47,5 +53,10 @@ impl fmt::Debug for Bytes<'_> {
 /// The `N` bytes at `offset`, if they are all there.
 #[inline]
 pub(crate) fn array_at<const N: usize>(bytes: &[u8], offset: u64) -> Option<&[u8; N]> {
-    bytes.get(usize::try_from(offset).ok()?..)?.first_chunk()
+    // One comparison that depends on the offset, where `get` and `first_chunk` would make two.
+    let (offset, last) = (usize::try_from(offset).ok()?, bytes.len().checked_sub(N)?);
+    if offset > last {
+        return None;
+    }
+    bytes[offset..offset + N].try_into().ok()
 }

@@ -8,7 +8,7 @@ use crate::{Encoding, Error, Game, Part};
 ///
 /// It can describe and verify itself. To probe it, give it a game with
 /// [`Table::new`](crate::Table::new) or [`AnyTable::new`](crate::AnyTable::new).
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct TableFile<'a> {
     pub(crate) bytes: Bytes<'a>,
     pub(crate) header: Header,
@@ -51,7 +51,7 @@ impl<'a> TableFile<'a> {
         let file = std::fs::File::open(path)?;
         // SAFETY: the caller promises that the file stays as it is.
         let map = unsafe { memmap2::Mmap::map(&file) }?;
-        Self::open(Bytes::Mapped(map.into()))
+        Self::open(Bytes::Mapped(map))
     }
 
     fn open(bytes: Bytes<'a>) -> Result<Self, Error> {

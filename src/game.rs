@@ -22,10 +22,7 @@ impl Side {
     /// Turns a score from the maximiser's point of view to this side's, or back.
     #[inline]
     pub const fn orient(self, score: i64) -> i64 {
-        match self {
-            Side::Max => score,
-            Side::Min => score.wrapping_neg(),
-        }
+        score.wrapping_mul(1 - 2 * self as i64)
     }
 }
 

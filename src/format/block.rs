@@ -1,6 +1,20 @@
 //! A block's values, each stored as its excess over the block's least in a fixed number of bits,
 //! and the directory entry that finds them.
 
+use crate::bits::low_ones;
+
+/// The ones of each width. Reading one takes fewer instructions than making it, so more probes
+/// wait for memory at once.
+const MASKS: [u64; 64] = {
+    let mut masks = [0; 64];
+    let mut width = 0;
+    while width < masks.len() {
+        masks[width] = low_ones(width as u32);
+        width += 1;
+    }
+    masks
+};
+
 /// A directory entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
@@ -59,7 +73,7 @@ impl Entry {
     #[inline]
     pub fn unpack(self, slot: u64, word: &[u8; 8]) -> i64 {
         let shift = slot.wrapping_mul(self.width.into()) % 8;
-        let excess = u64::from_le_bytes(*word) >> shift & ((1 << self.width) - 1);
+        let excess = u64::from_le_bytes(*word) >> shift & MASKS[self.width as usize % 64];
         self.base.wrapping_add_unsigned(excess)
     }
 

@@ -230,12 +230,15 @@ impl Game for Staircase<'_> {
 
     #[inline(always)]
     fn admit(&self, profile: Profile) -> Result<Profile, PositionError> {
-        let narrow_enough = profile.outline >> (self.layout.bits - 1) <= 1;
-        if usize::from(profile.rows) == self.rows && narrow_enough {
-            Ok(profile)
-        } else {
-            self.refit(profile)
+        if usize::from(profile.rows) == self.rows && profile.outline <= low_ones(self.layout.bits) {
+            return Ok(profile);
         }
+        // Built by fields, or every probe would copy its profile through memory.
+        Ok(Profile {
+            outline: self.refit(profile)?.outline,
+            rows: self.rows as u16,
+            ..profile
+        })
     }
 }
 

@@ -186,16 +186,20 @@ impl Layout {
     /// The index of a profile's outline.
     #[inline(always)]
     pub(super) fn index(&self, outline: u64, mover: Side) -> Index {
-        let outline = self.orient(outline);
         let (band, slot) = match self.split {
-            Split::Bits(width) => (outline >> width, self.slot(outline & ((1 << width) - 1))),
-            Split::Ones(_) => self.rank_both_parts(outline),
+            Split::Bits(width) if !self.transposed => {
+                (outline >> width, self.slot(outline & ((1 << width) - 1)))
+            }
+            _ => self.band_and_slot(outline),
         };
         let block = block(band, mover);
         Index { block, slot }
     }
 
-    fn rank_both_parts(&self, outline: u64) -> (u64, u64) {
+    /// Serves any layout. It is cold so that a loop of the quickest probes keeps its registers.
+    #[cold]
+    fn band_and_slot(&self, outline: u64) -> (u64, u64) {
+        let outline = self.orient(outline);
         let high = self.high_part(outline);
         (self.band_number(high), self.slot(outline ^ high))
     }
@@ -224,17 +228,10 @@ impl Layout {
     }
 
     /// Turns a profile's outline into the index's, or back.
-    #[inline(always)]
     fn orient(&self, outline: u64) -> u64 {
         match self.transposed {
             false => outline,
-            true => transpose(outline, self.bits),
+            true => (!outline).reverse_bits() >> (64 - self.bits),
         }
     }
-}
-
-/// Out of line, or the compiler would work it out for every grid and then pick.
-#[inline(never)]
-fn transpose(outline: u64, bits: u32) -> u64 {
-    (!outline).reverse_bits() >> (64 - bits)
 }

@@ -15,7 +15,7 @@ pub struct Profile {
     /// Counting rows from the bottom, row `i` is a one at bit `i` + its length.
     pub(super) outline: u64,
     pub(super) rows: u16,
-    taken: u16,
+    pub(super) taken: u16,
 }
 
 impl Profile {

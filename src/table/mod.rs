@@ -90,6 +90,9 @@ impl<'a, G: Game> Table<'a, G> {
     }
 
     /// The score of a position that `small` leaves out. Its successors are all stored.
+    ///
+    /// It is cold so that a loop of direct probes keeps its registers.
+    #[cold]
     #[inline(never)]
     fn search_one_ply(&self, position: G::Position) -> Result<i64, Error> {
         let mover = self.game.to_move(position);

@@ -56,7 +56,7 @@ fn probe_file(bytes: &[u8]) {
     };
     let is_intact = file.verify().map_err(|error| error.to_string()).is_ok();
     assert!(file.game_name().is_ascii() && file.parameters().count() < bytes.len());
-    let open = || AnyTable::new(file.clone());
+    let open = || TableFile::from_bytes(bytes).and_then(AnyTable::new);
     match (open(), open().map(AnyTable::checked)) {
         (Ok(AnyTable::TicTacToe(plain)), Ok(AnyTable::TicTacToe(checked))) => {
             probe_table(&plain, &checked, is_intact);
