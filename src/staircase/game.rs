@@ -230,7 +230,8 @@ impl Game for Staircase<'_> {
 
     #[inline(always)]
     fn admit(&self, profile: Profile) -> Result<Profile, PositionError> {
-        if usize::from(profile.rows) == self.rows && profile.outline <= low_ones(self.layout.bits) {
+        let full = low_ones(self.rows as u32) << self.columns;
+        if usize::from(profile.rows) == self.rows && profile.outline <= full {
             return Ok(profile);
         }
         // Built by fields, or every probe would copy its profile through memory.
