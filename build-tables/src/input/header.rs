@@ -8,6 +8,7 @@ use super::sheet::{Row, Sheet};
 
 /// Whether the first row of a matrix file names the columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Header {
     /// A first row of names is a header. A first row of `0,1,2,...` with no index column may be
     /// pandas' header or scores, and is refused.

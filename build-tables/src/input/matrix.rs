@@ -50,7 +50,11 @@ pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
     };
     let mut scores = Vec::new();
     for row in rows {
-        let may_be_header = header == Header::Detect && names.is_none() && row.line == first.line;
+        let is_top = names.is_none() && row.line == first.line;
+        if let Some(line) = row.empty_row_above.filter(|_| !is_top) {
+            return Err(InputError::expected(line, "a row of scores", "empty cells"));
+        }
+        let may_be_header = header == Header::Detect && is_top;
         for (column, cell) in row.cells.iter().enumerate().skip(index) {
             let score = read_cell(&sheet, cell, row.line, column + 1, may_be_header)?;
             scores.push(score);
@@ -58,7 +62,9 @@ pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
         if row.cells.len() != model.cells.len() {
             let wanted = counted(model.cells.len(), "cell");
             let wanted = format_args!("{wanted} as on line {}", model.line);
-            return Err(InputError::expected(row.line, wanted, row.cells.len()));
+            let is_short = row.cells.len() < model.cells.len();
+            return Err(InputError::expected(row.line, wanted, row.cells.len())
+                .with_hint(is_short.then_some("the rest are missing or empty")));
         }
     }
     let (rows, columns) = (rows.len(), first.cells.len() - index);
@@ -79,7 +85,7 @@ fn read_cell(
 ) -> Result<i64, InputError> {
     const UNGROUP: &str = "save the numbers without thousands separators or decimal commas";
     let place = format_args!("column {column}");
-    if may_group_thousands(sheet, cell) {
+    if may_group_thousands(sheet, cell) || column > 1 && may_follow_thousands(sheet, cell) {
         let doubt = format_args!("{} in {place} may be units or thousands", quoted(cell));
         return Err(InputError::at(line, doubt).with_hint(Some(UNGROUP)));
     }
@@ -106,4 +112,13 @@ fn may_group_thousands(sheet: &Sheet, cell: &str) -> bool {
             '\t' => sheet.rows[1..].iter().any(has_plain_score),
             _ => false,
         }
+}
+
+/// Commas split an unquoted `1,050` in two. Only a file that pads every number writes 50 as `050`.
+fn may_follow_thousands(sheet: &Sheet, cell: &str) -> bool {
+    let is_unpadded = |cell: &String| cell.len() < 3 && starts_like_number(cell);
+    let has_unpadded = |row: &Row| row.cells.iter().any(is_unpadded);
+    matches!(cell.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9'])
+        && sheet.separator == ','
+        && sheet.rows.iter().any(has_unpadded)
 }

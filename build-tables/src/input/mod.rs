@@ -32,4 +32,5 @@ pub use error::InputError;
 pub use header::Header;
 pub use matrix::{Matrix, matrix, staircase_of};
 pub use staircase::staircase;
+#[doc(hidden)]
 pub use text::{decoded, normalized};

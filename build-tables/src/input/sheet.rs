@@ -26,6 +26,8 @@ pub(super) struct Row {
     pub line: u64,
     /// At least one, and the last is not empty.
     pub cells: Vec<String>,
+    /// The line of a row of empty cells, if one lies between this row and the one before.
+    pub empty_row_above: Option<u64>,
 }
 
 impl Sheet {
@@ -111,7 +113,7 @@ fn split(text: &str, separator: char) -> Result<Vec<Row>, InputError> {
         .flexible(true)
         .delimiter(separator as u8)
         .from_reader(text.as_bytes());
-    let mut rows = Vec::new();
+    let (mut rows, mut empty_row) = (Vec::<Row>::new(), None);
     for record in reader.records() {
         let record = record.map_err(InputError::whole)?;
         let trimmed = |cell: &str| {
@@ -123,11 +125,24 @@ fn split(text: &str, separator: char) -> Result<Vec<Row>, InputError> {
             cells.retain(|cell| !cell.is_empty());
         }
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-        if let Some(start) = record.position().filter(|_| !cells.is_empty()) {
-            // A record's position is that of the blank lines before it.
-            let ahead = text.as_bytes()[start.byte() as usize..].iter();
-            let line = start.line() + ahead.take_while(|&&byte| byte == b'\n').count() as u64;
-            rows.push(Row { line, cells });
+        let Some(start) = record.position() else {
+            continue;
+        };
+        // A record's position is that of the blank lines before it.
+        let ahead = &text[start.byte() as usize..];
+        let written = ahead.trim_start_matches('\n');
+        let line = start.line() + (ahead.len() - written.len()) as u64;
+        // Stray spaces, or fewer tabs than a row has, still make a blank line.
+        let width = rows.last().map_or(0, |row| row.cells.len());
+        let spans_a_row = separator != ' ' && record.len() >= width.max(2);
+        if !cells.is_empty() {
+            rows.push(Row {
+                line,
+                cells,
+                empty_row_above: empty_row.take(),
+            });
+        } else if spans_a_row || written.starts_with('"') {
+            empty_row.get_or_insert(line);
         }
     }
     Ok(rows)

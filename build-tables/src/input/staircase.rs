@@ -45,6 +45,8 @@ struct Reader {
     layout: Vec<(u64, usize)>,
     /// A note on the last label that may have been meant as numbers.
     suspect_label: Option<String>,
+    /// The line of a label that calls the first matrix B.
+    early_b: Option<u64>,
 }
 
 impl Reader {
@@ -57,10 +59,26 @@ impl Reader {
                 let label = quoted(text);
                 self.suspect_label = Some(format!("line {line}, {label}, was taken for a label"));
             }
-            return Ok(());
+            return self.check_order(text, line);
         }
         self.layout.push((line, words(text).count()));
         words(text).try_for_each(|word| self.read_word(word, line))
+    }
+
+    /// A label does not choose the matrix, so labels that call them B and then A are refused.
+    fn check_order(&mut self, label: &str, line: u64) -> Result<(), InputError> {
+        let mut words = label.split(|symbol: char| !symbol.is_ascii_alphanumeric());
+        let name = words.rfind(|word| !word.is_empty());
+        match (name, self.scores.is_empty(), self.early_b) {
+            (Some("B" | "b"), true, _) => self.early_b = Some(line),
+            (Some("A" | "a"), true, _) => self.early_b = None,
+            (Some("A" | "a"), false, Some(early)) => {
+                let found = format_args!("B, with A after it on line {line}");
+                return Err(InputError::expected(early, "matrix A first", found));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     fn may_have_label(&self) -> bool {

@@ -23,6 +23,8 @@ fn one_matrix_as_programs_save_it() {
         "2,7000,-3\n9,1,2\n",
         "2;7000;-3\n\n9;1;2\n;;\n",
         "2\t7000\t-3\t\n9\t1\t2\t\n",
+        "2\t7000\t-3\n\t\n \n9\t1\t2\n",
+        "Title,,\n,,\n2,7000,-3\n9,1,2\n",
         ",,,\n,2,7000,-3\n,9,1,2\n",
         "sep=;\n\"a\";\"b\";\"c\"\n\"2\";\"7000\";\"-3\"\n\"9\";\"1\";\"2\"\n",
         "Scores 2024,,\n,,\n\"left, far\",\"two\nlines\",c3\n2,7E+03,−3\n9,1,2\n",
@@ -136,8 +138,24 @@ fn grouped_digits_are_never_split_or_shrunk() {
         "2;7\u{a0}000\n9;1\n",
         "1,000 2,000\n3,000 4,000\n",
         "\"7,000\"\n\"8,000\"\n",
+        "1,000\n2,500\n",
+        "112,050,3,200\n",
     ] {
         assert_refused(rows(text, Detect), 1, "without thousands separators");
+    }
+    assert_eq!(rows("100,050\n", Detect), Ok(vec![vec![100, 50]]));
+}
+
+#[test]
+fn a_row_of_empty_cells_is_not_dropped() {
+    for (text, line) in [
+        ("a,b,c\n1,2,3\n,,\n7,8,9\n", 3),
+        ("a,b,c\n,,\n1,2,3\n", 2),
+        ("1;2\n\n;\n;\n7;8\n", 3),
+        ("1\t2\n\t\n7\t8\n", 2),
+        ("score\n5\n\"\"\n7\n", 3),
+    ] {
+        assert_refused(rows(text, Detect), line, "found empty cells");
     }
 }
 

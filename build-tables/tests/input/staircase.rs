@@ -135,6 +135,8 @@ fn faults_name_their_line_and_cause() {
             2,
             "3 rows of 2, found 2 rows of 3",
         ),
+        ("1 1\nB:\n5\nA:\n6\n", 2, "with A after it on line 4"),
+        ("1 1\n矩阵b：\n5\nMatrix a\n6\n", 2, "matrix A first"),
         ("3 1\n2 7 3\n3 7 2\n", 1, "should be \"1 3\""),
         ("1 1\n5\u{1b}[2J\n", 2, "\\u{1b}"),
     ] {
