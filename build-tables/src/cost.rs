@@ -62,6 +62,7 @@ impl Forecast {
 }
 
 /// A number of bytes that prints to three figures in decimal units, as `1.45 GB`.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ByteCount(pub u64);
 

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
 use retrotab::tictactoe::{Rule, TicTacToe};
 use retrotab::{Encoding, GameError};
@@ -69,13 +69,13 @@ Examples:
 #[derive(clap::Args)]
 struct Options {
     /// The table to write
-    #[arg(short, long, value_name = "FILE", required_unless_present = "dry_run")]
+    #[arg(short, long, value_name = "FILE", required_unless_present = "dry_run", value_parser = output())]
     output: Option<PathBuf>,
     /// fast: a probe reads one value. small: half the size, and half the probes read a value for each move
     #[arg(long, default_value_t, ignore_case = true, value_parser = named(Encoding::ALL, Encoding::name))]
     encoding: Encoding,
     /// The most threads to use [default: all cores]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = threads)]
     threads: Option<NonZero<usize>>,
     /// Print the positions, memory and disk needed, and build nothing
     #[arg(long)]
@@ -95,6 +95,17 @@ fn size(text: &str) -> Result<(usize, usize), &'static str> {
     text.split_once(['x', 'X', '×'])
         .and_then(|(rows, columns)| number(rows).zip(number(columns)))
         .ok_or("expected rows and columns, as in 3x4")
+}
+
+fn threads(text: &str) -> Result<NonZero<usize>, &'static str> {
+    text.parse().or(Err("expected a whole number from 1 up"))
+}
+
+fn output() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.as_os_str() == "-" {
+        true => Err("expected a file; a table cannot go to standard output"),
+        false => Ok(path),
+    })
 }
 
 pub fn run(args: Args) -> Result<()> {

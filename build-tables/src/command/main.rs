@@ -64,7 +64,12 @@ fn main() -> ExitCode {
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
-            tell(format_args!("error: {error:#}"));
+            let place = if is_full_output(&error) {
+                "standard output: "
+            } else {
+                ""
+            };
+            tell(format_args!("error: {place}{error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -77,6 +82,12 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
         .chain()
         .filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A failure to write any other file comes with that file's name.
+fn is_full_output(error: &anyhow::Error) -> bool {
+    let outermost = error.chain().next().and_then(|it| it.downcast_ref());
+    outermost.map(io::Error::kind) == Some(io::ErrorKind::StorageFull)
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.

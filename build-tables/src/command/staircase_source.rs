@@ -1,6 +1,7 @@
 //! Where `build staircase` finds its scores.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use clap::error::ErrorKind;
 use retrotab::staircase::Staircase;
 use retrotab_build::input::{self, Header};
 
@@ -43,7 +44,8 @@ impl StaircaseSource {
         match self.sources().collect::<Vec<_>>()[..] {
             [contest] => contest.read(input::staircase),
             [Source::Stdin, Source::Stdin] => {
-                bail!("only one of --first and --second can be standard input")
+                let message = "only one of --first and --second can be standard input\n";
+                clap::Error::raw(ErrorKind::ArgumentConflict, message).exit()
             }
             [first, second] => input::staircase_of(&matrix(first)?, &matrix(second)?)
                 .with_context(|| format!("{first} and {second}")),

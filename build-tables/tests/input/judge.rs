@@ -136,6 +136,9 @@ fn wrong_command_lines_exit_2() {
         "build staircase --dry-run --first a",
         "build staircase --dry-run in --first a --second b",
         "build staircase --dry-run in --header",
+        "build staircase --dry-run --first - --second -",
+        "build tictactoe --dry-run --threads 0",
+        "build tictactoe --dry-run -o -",
         "build staircase --dry-run --first a --second b --header --no-header",
     ] {
         assert_eq!(
