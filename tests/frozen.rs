@@ -27,9 +27,11 @@ fn staircases_of_version_1() {
         (40, 2, staircase::MAX_SCORE, Encoding::Small),
     ];
     for (rows, columns, magnitude, encoding) in samples {
-        let file = version_1(&format!("staircase-{rows}x{columns}"), encoding);
-        let table = staircase::Table::try_from(file).unwrap().checked();
-        for (lengths, value) in Grid::random(rows, columns, -magnitude..=magnitude, 1).values() {
+        let file = || version_1(&format!("staircase-{rows}x{columns}"), encoding);
+        let grid = Grid::random(rows, columns, -magnitude..=magnitude, 1);
+        Table::new(file(), grid.game()).expect("a table joins the game that made it");
+        let table = staircase::Table::try_from(file()).unwrap().checked();
+        for (lengths, value) in grid.values() {
             assert_eq!(
                 table.value(table.profile(&lengths).unwrap()).unwrap(),
                 value
@@ -46,8 +48,10 @@ fn boards_of_version_1() {
         (7, 1, 2, "misere", Encoding::Small),
     ];
     for (rows, columns, line, rule, encoding) in samples {
-        let file = version_1(&format!("{rule}-{rows}x{columns}"), encoding);
-        let table = tictactoe::Table::try_from(file).unwrap().checked();
+        let file = || version_1(&format!("{rule}-{rows}x{columns}"), encoding);
+        let game = tictactoe::TicTacToe::new(rows, columns, line, rule.parse().unwrap());
+        Table::new(file(), game.unwrap()).expect("a table joins the game that made it");
+        let table = tictactoe::Table::try_from(file()).unwrap().checked();
         assert_eq!((table.game().rows(), table.game().line()), (rows, line));
         let mut oracle = Boards::new(rows, columns, line, rule);
         for mut cells in Boards::all(rows * columns) {
