@@ -101,7 +101,7 @@ fn plot() -> Result<(), Box<dyn std::error::Error>> {
         .draw()?;
     for (name, colour, points) in curves {
         let style = ("sans-serif", 17).into_font().color(&colour);
-        let label = Text::new(name, (6, -16), style);
+        let label = Text::new(name, (-28, -22), style);
         chart.draw_series([EmptyElement::at(points[points.len() - 1]) + label])?;
         chart
             .draw_series(LineSeries::new(points, colour.filled().stroke_width(2)).point_size(3))?;
