@@ -148,6 +148,31 @@ fn a_checked_probe_fails_only_where_the_damage_is() {
 }
 
 #[test]
+fn a_chunk_that_has_passed_vouches_for_no_other() {
+    let good = staircase::Table::from_bytes(GRID).unwrap();
+    let directory = u64::from_le_bytes(*GRID[80..].first_chunk().unwrap()) as usize;
+    // The end of a value that begins in the chunk before, and the base of a middle block.
+    for at in [10 * 4096, 50 * 4096, directory + 16 * 170 + 8] {
+        let mut bytes = GRID.to_vec();
+        bytes[at] ^= 1;
+        let plain = staircase::Table::from_bytes(&bytes).unwrap();
+        let checked = staircase::Table::from_bytes(&bytes).unwrap().checked();
+        let mut misread = Vec::new();
+        for profile in positions(good.game()) {
+            _ = checked.value(profile);
+            if plain.value(profile).unwrap() != good.value(profile).unwrap() {
+                misread.push(profile);
+            }
+        }
+        assert!(!misread.is_empty(), "{at}");
+        for profile in misread {
+            let answer = checked.value(profile);
+            assert!(matches!(answer, Err(Error::Damaged { .. })), "{at}");
+        }
+    }
+}
+
+#[test]
 fn tables_can_be_shared_between_threads() {
     fn is_shareable<T: Send + Sync>() {}
     is_shareable::<AnyTable<'_>>();
