@@ -142,4 +142,15 @@ pub trait Game {
             Err(PositionError::NotInGame)
         }
     }
+
+    /// Whether probes try [`Game::quick_index`] first. It pays where an index takes so few
+    /// instructions that a probe's time is all in waiting for memory.
+    #[doc(hidden)]
+    const HAS_QUICK_INDEX: bool = false;
+
+    /// The index of a position that [`Game::admit`] passes unchanged, if it is quick to find.
+    #[doc(hidden)]
+    fn quick_index(&self, _: Self::Position) -> Option<Index> {
+        None
+    }
 }

@@ -122,6 +122,13 @@ impl<'a> Staircase<'a> {
         Profile::fitted(lengths, self.rows, self.columns)
     }
 
+    /// Whether a profile has the grid's height and lies within its width.
+    #[inline(always)]
+    fn fits(&self, profile: Profile) -> bool {
+        let full = low_ones(self.rows as u32) << self.columns;
+        usize::from(profile.rows) == self.rows && profile.outline <= full
+    }
+
     #[cold]
     fn refit(&self, profile: Profile) -> Result<Profile, PositionError> {
         let mut lengths = [0; MAX_SPAN];
@@ -149,6 +156,7 @@ impl Game for Staircase<'_> {
     type Value = i64;
 
     const NAME: &'static str = "staircase";
+    const HAS_QUICK_INDEX: bool = true;
 
     fn parameters(&self) -> impl Iterator<Item = i64> {
         let (kind, size) = match self.layout.split {
@@ -230,8 +238,7 @@ impl Game for Staircase<'_> {
 
     #[inline(always)]
     fn admit(&self, profile: Profile) -> Result<Profile, PositionError> {
-        let full = low_ones(self.rows as u32) << self.columns;
-        if usize::from(profile.rows) == self.rows && profile.outline <= full {
+        if self.fits(profile) {
             return Ok(profile);
         }
         // Built by fields, or every probe would copy its profile through memory.
@@ -240,6 +247,12 @@ impl Game for Staircase<'_> {
             rows: self.rows as u16,
             ..profile
         })
+    }
+
+    #[inline(always)]
+    fn quick_index(&self, profile: Profile) -> Option<Index> {
+        let index = self.layout.quick_index(profile.outline, profile.to_move());
+        index.filter(|_| self.fits(profile))
     }
 }
 

@@ -186,22 +186,31 @@ impl Layout {
     /// The index of a profile's outline.
     #[inline(always)]
     pub(super) fn index(&self, outline: u64, mover: Side) -> Index {
-        let (band, slot) = match self.split {
-            Split::Bits(width) if !self.transposed => {
-                (outline >> width, self.slot(outline & ((1 << width) - 1)))
-            }
-            _ => self.band_and_slot(outline),
-        };
-        let block = block(band, mover);
-        Index { block, slot }
+        self.quick_index(outline, mover)
+            .unwrap_or_else(|| self.any_index(outline, mover))
+    }
+
+    /// That index, under the layouts in which it takes one shift and one read.
+    #[inline(always)]
+    pub(super) fn quick_index(&self, outline: u64, mover: Side) -> Option<Index> {
+        match self.split {
+            Split::Bits(width) if !self.transposed => Some(Index {
+                block: block(outline >> width, mover),
+                slot: self.slot(outline & ((1 << width) - 1)),
+            }),
+            _ => None,
+        }
     }
 
     /// Serves any layout. It is cold so that a loop of the quickest probes keeps its registers.
     #[cold]
-    fn band_and_slot(&self, outline: u64) -> (u64, u64) {
+    fn any_index(&self, outline: u64, mover: Side) -> Index {
         let outline = self.orient(outline);
         let high = self.high_part(outline);
-        (self.band_number(high), self.slot(outline ^ high))
+        Index {
+            block: block(self.band_number(high), mover),
+            slot: self.slot(outline ^ high),
+        }
     }
 
     /// The inverse of [`Layout::index`].

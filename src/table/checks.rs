@@ -17,11 +17,16 @@ impl Checks {
     /// Tests the chunks under `len` bytes at `offset`, which lie within the file.
     #[inline(always)]
     pub fn cover(&self, file: &TableFile<'_>, offset: u64, len: u64) -> Result<(), Error> {
-        let (first, last) = (offset / chunk::LEN, (offset + len - 1) / chunk::LEN);
-        if first == last && self.has_passed(first) {
+        if self.have_covered(offset, len) {
             return Ok(());
         }
-        self.test(file, first, last)
+        self.test(file, offset / chunk::LEN, (offset + len - 1) / chunk::LEN)
+    }
+
+    /// Whether those bytes lie in one chunk that has already passed.
+    #[inline(always)]
+    pub fn have_covered(&self, offset: u64, len: u64) -> bool {
+        offset % chunk::LEN <= chunk::LEN - len && self.has_passed(offset / chunk::LEN)
     }
 
     #[cold]

@@ -63,14 +63,63 @@ impl<'a, G: Game> Table<'a, G> {
     /// The result of perfect play from a position.
     #[inline(always)]
     pub fn value(&self, position: G::Position) -> Result<G::Value, Error> {
-        let position = self.game.admit(position)?;
-        Ok(self.game.value(position, self.admitted_score(position)?))
+        self.probe(position, G::value)
     }
 
     /// That result as the plain number that [`Game::moves`] and [`Game::final_score`] add up to.
     #[inline(always)]
     pub fn score(&self, position: G::Position) -> Result<i64, Error> {
-        self.admitted_score(self.game.admit(position)?)
+        self.probe(position, |_, _, score| score)
+    }
+
+    #[inline(always)]
+    fn probe<T>(
+        &self,
+        position: G::Position,
+        present: impl Fn(&G, G::Position, i64) -> T,
+    ) -> Result<T, Error> {
+        match self.quick_score(position) {
+            Some(score) => Ok(present(&self.game, position, score)),
+            None if G::HAS_QUICK_INDEX => self.full_probe_out_of_line(position, present),
+            None => self.full_probe(position, present),
+        }
+    }
+
+    /// The score, if nothing is out of the ordinary. It calls nothing and has one way out, so a
+    /// loop of probes is short and many of them wait for memory at once.
+    #[inline(always)]
+    fn quick_score(&self, position: G::Position) -> Option<i64> {
+        let index = self.game.quick_index(position)?;
+        let entry_offset = self.entry_offset(index)?;
+        let (stored, word_offset) = self.unchecked(entry_offset, index.slot)?;
+        let is_sound = self.checks.as_ref().is_none_or(|checks| {
+            checks.have_covered(entry_offset, Entry::LEN) && checks.have_covered(word_offset, 8)
+        });
+        is_sound.then(|| self.game.to_move(position).orient(stored))
+    }
+
+    #[inline(always)]
+    fn full_probe<T>(
+        &self,
+        position: G::Position,
+        present: impl Fn(&G, G::Position, i64) -> T,
+    ) -> Result<T, Error> {
+        let position = self.game.admit(position)?;
+        Ok(present(
+            &self.game,
+            position,
+            self.admitted_score(position)?,
+        ))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn full_probe_out_of_line<T>(
+        &self,
+        position: G::Position,
+        present: impl Fn(&G, G::Position, i64) -> T,
+    ) -> Result<T, Error> {
+        self.full_probe(position, present)
     }
 
     #[inline(always)]
@@ -130,15 +179,24 @@ impl<'a, G: Game> Table<'a, G> {
                 entry_offset..entry_offset.saturating_add(Entry::LEN),
             )
         };
-        let bytes: &[u8] = &self.file.bytes;
-        let entry = Entry::decode(array_at(bytes, entry_offset).ok_or_else(stray)?);
-        let word_offset = entry.word_offset(slot);
-        let word = array_at(bytes, word_offset).ok_or_else(stray)?;
+        let (stored, word_offset) = self.unchecked(entry_offset, slot).ok_or_else(stray)?;
         if let Some(checks) = &self.checks {
             checks.cover(&self.file, entry_offset, Entry::LEN)?;
             checks.cover(&self.file, word_offset, 8)?;
         }
-        Ok(entry.unpack(slot, word))
+        Ok(stored)
+    }
+
+    /// That value, unchecked, and the offset of the word that holds it.
+    #[inline(always)]
+    fn unchecked(&self, entry_offset: u64, slot: u64) -> Option<(i64, u64)> {
+        let bytes: &[u8] = &self.file.bytes;
+        let entry = Entry::decode(array_at(bytes, entry_offset)?);
+        let word_offset = entry.word_offset(slot);
+        Some((
+            entry.unpack(slot, array_at(bytes, word_offset)?),
+            word_offset,
+        ))
     }
 }
 
