@@ -1,5 +1,6 @@
 //! Prints the figures of docs/performance.md. `benches/run` builds what it needs and starts it.
 
+mod bare;
 mod build;
 mod judge;
 mod probe;

@@ -12,6 +12,7 @@ use retrotab_benches::{grid, profiles};
 use retrotab_build::Builder;
 use tempfile::TempPath;
 
+use crate::bare::{BareReader, outline};
 use crate::report::{Target, Target::*, faster, slower};
 use crate::timing::{race, seconds};
 
@@ -54,16 +55,6 @@ fn batch(table: &Table<'_>, asked: &[Profile]) -> f64 {
     })
 }
 
-/// The outline as one word, which hashes faster than a profile.
-fn key(profile: Profile) -> u64 {
-    let rows = profile.lengths().len();
-    profile
-        .lengths()
-        .zip((0..rows).rev())
-        .map(|(length, below)| 1 << (length + below))
-        .sum()
-}
-
 fn against_a_hash_map(side: usize) {
     let (fast, small) = (build(side, Encoding::Fast), build(side, Encoding::Small));
     let (table, checked, small) = (map(&fast), map(&fast).checked(), map(&small));
@@ -72,10 +63,11 @@ fn against_a_hash_map(side: usize) {
     let all = (0..game.blocks())
         .flat_map(indices)
         .map(|index| game.position(index));
-    let entry = |profile| (key(profile), table.value(profile).unwrap() as i32);
+    // An outline hashes faster than a profile.
+    let entry = |profile| (outline(profile), table.value(profile).unwrap() as i32);
     let hash_map: HashMap<u64, i32> = all.map(entry).collect();
     let asked = profiles(game, PROBES);
-    let keys: Vec<_> = asked.iter().copied().map(key).collect();
+    let keys: Vec<_> = asked.iter().copied().map(outline).collect();
     let [ours, theirs, checked, small] = race(
         9,
         [
@@ -108,12 +100,20 @@ fn against_an_array(table: &Table<'_>, target: Target) {
         .map(|_| fastrand::usize(..array.len()))
         .collect();
     let asked = profiles(table.game(), PROBES);
-    let [ours, theirs, single] = race(
+    let reader = BareReader::new(table);
+    let key = |&profile: &Profile| (outline(profile), profile.taken() % 2 == 1);
+    let keys: Vec<_> = asked.iter().map(key).collect();
+    // SAFETY: the table was just built, and the outlines are of its grid.
+    let read = |&(outline, second_moves): &_| unsafe { reader.value(outline, second_moves) };
+    let values = table.values(asked.iter().copied()).map(Result::unwrap);
+    assert!(values.eq(keys.iter().map(read)));
+    let [ours, theirs, single, bare] = race(
         9,
         [
             &mut || batch(table, &asked),
             &mut || each(|| places.iter().map(|&place| i64::from(array[place])).sum()),
             &mut || one_by_one(table, &asked),
+            &mut || each(|| keys.iter().map(read).sum()),
         ],
     );
     let (side, rival) = (table.game().rows(), "an `i32` array");
@@ -121,6 +121,7 @@ fn against_an_array(table: &Table<'_>, target: Target) {
     slower(&work, ours, rival, theirs, target);
     let work = "The same, one at a time";
     slower(work, single, rival, theirs, Target::None);
+    slower(work, single, "a bare reader", bare, Target::None);
 }
 
 fn open_and_probe(path: &TempPath) -> f64 {
