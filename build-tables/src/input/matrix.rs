@@ -48,6 +48,7 @@ pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
         Some(names) => (usize::from(marks_index(names)), names),
         None => (0, first),
     };
+    let thousands = Thousands::of(&sheet);
     let mut scores = Vec::new();
     for row in rows {
         let is_top = names.is_none() && row.line == first.line;
@@ -56,7 +57,7 @@ pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
         }
         let may_be_header = header == Header::Detect && is_top;
         for (column, cell) in row.cells.iter().enumerate().skip(index) {
-            let score = read_cell(&sheet, cell, row.line, column + 1, may_be_header)?;
+            let score = read_cell(&thousands, cell, row.line, column + 1, may_be_header)?;
             scores.push(score);
         }
         if row.cells.len() != model.cells.len() {
@@ -77,7 +78,7 @@ pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
 }
 
 fn read_cell(
-    sheet: &Sheet,
+    thousands: &Thousands,
     cell: &str,
     line: u64,
     column: usize,
@@ -85,7 +86,7 @@ fn read_cell(
 ) -> Result<i64, InputError> {
     const UNGROUP: &str = "save the numbers without thousands separators or decimal commas";
     let place = format_args!("column {column}");
-    if may_group_thousands(sheet, cell) || column > 1 && may_follow_thousands(sheet, cell) {
+    if thousands.may_be_in(cell, column) {
         let doubt = format_args!("{} in {place} may be units or thousands", quoted(cell));
         return Err(InputError::at(line, doubt).with_hint(Some(UNGROUP)));
     }
@@ -98,27 +99,37 @@ fn read_cell(
     })
 }
 
-/// `7.000` is seven thousand where spreadsheets save with semicolons. Tabs do not give the locale
-/// away, but a program that writes 7 in that way gives every number its decimals.
-fn may_group_thousands(sheet: &Sheet, cell: &str) -> bool {
-    let units = cell
-        .strip_suffix(".000")
-        .and_then(|units| whole(units).ok());
-    let is_plain = |cell: &String| cell.parse::<i64>().is_ok();
-    let has_plain_score = |row: &Row| row.cells[1..].iter().any(is_plain);
-    units.is_some_and(|units| (1..1000).contains(&units.unsigned_abs()))
-        && match sheet.separator {
-            ';' => true,
-            '\t' => sheet.rows[1..].iter().any(has_plain_score),
-            _ => false,
-        }
+/// The marks that may group thousands in a sheet, going by how it writes its other numbers.
+struct Thousands {
+    /// `7.000` is seven thousand where spreadsheets save with semicolons. Tabs do not give the
+    /// locale away, but a program that writes 7 in that way gives every number its decimals.
+    by_point: bool,
+    /// Commas split an unquoted `1,050` in two. Only a file that pads every number writes 50 as `050`.
+    by_comma: bool,
 }
 
-/// Commas split an unquoted `1,050` in two. Only a file that pads every number writes 50 as `050`.
-fn may_follow_thousands(sheet: &Sheet, cell: &str) -> bool {
-    let is_unpadded = |cell: &String| cell.len() < 3 && starts_like_number(cell);
-    let has_unpadded = |row: &Row| row.cells.iter().any(is_unpadded);
-    matches!(cell.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9'])
-        && sheet.separator == ','
-        && sheet.rows.iter().any(has_unpadded)
+impl Thousands {
+    fn of(sheet: &Sheet) -> Thousands {
+        let is_plain = |cell: &String| cell.parse::<i64>().is_ok();
+        let has_plain_score = |row: &Row| row.cells[1..].iter().any(is_plain);
+        let is_unpadded = |cell: &String| cell.len() < 3 && starts_like_number(cell);
+        let has_unpadded = |row: &Row| row.cells.iter().any(is_unpadded);
+        Thousands {
+            by_point: match sheet.separator {
+                ';' => true,
+                '\t' => sheet.rows.iter().skip(1).any(has_plain_score),
+                _ => false,
+            },
+            by_comma: sheet.separator == ',' && sheet.rows.iter().any(has_unpadded),
+        }
+    }
+
+    fn may_be_in(&self, cell: &str, column: usize) -> bool {
+        let units = cell
+            .strip_suffix(".000")
+            .and_then(|units| whole(units).ok());
+        let has_point = units.is_some_and(|units| (1..1000).contains(&units.unsigned_abs()));
+        let is_padded = matches!(cell.as_bytes(), [b'0', b'0'..=b'9', b'0'..=b'9']);
+        self.by_point && has_point || self.by_comma && column > 1 && is_padded
+    }
 }

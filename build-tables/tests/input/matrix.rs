@@ -185,6 +185,8 @@ fn faults_name_their_line_and_cause() {
         ("1,2\n4,5\nTotal,7\n", 3, "found \"Total\""),
         (&"1,2\n".repeat(63), 0, "a 63x2 staircase is past the limit"),
         (&"1,2\n".repeat(300_000), 0, "rows + columns <= 64"),
+        (&"050,050\n".repeat(80_000), 0, "a 80000x2 staircase"),
+        (&"7.000\t7.000\n".repeat(80_000), 0, "a 80000x2 staircase"),
     ] {
         assert_refused(rows(text, Detect), line, words);
     }
