@@ -21,6 +21,8 @@
 //! A build script takes `default-features = false`, and compiles nothing of the command.
 
 mod builder;
+#[cfg(feature = "command")]
+pub mod command;
 mod cost;
 mod engine;
 mod error;

@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
-use retrotab_build::Progress;
+
+use crate::Progress;
 
 /// A job shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(200);

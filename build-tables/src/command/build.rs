@@ -13,11 +13,11 @@ use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
 use retrotab::tictactoe::{Rule, TicTacToe};
 use retrotab::{Encoding, GameError};
-use retrotab_build::{BuildError, Builder, ByteCount, Solvable};
 
-use crate::bar::Bar;
-use crate::staircase_source::StaircaseSource;
-use crate::tell;
+use super::bar::Bar;
+use super::staircase_source::StaircaseSource;
+use super::tell;
+use crate::{BuildError, Builder, ByteCount, Solvable};
 
 /// Solve a game and write its table
 ///

@@ -7,9 +7,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 use retrotab::{Index, Table};
 
-use crate::built_in::BuiltIn;
-use crate::rows::{Format, Rows};
-use crate::table_path::{TablePath, View};
+use super::built_in::BuiltIn;
+use super::rows::{Format, Rows};
+use super::table_path::{TablePath, View};
 
 /// These bound the text in memory to a few megabytes a thread.
 const SLOTS_A_TASK: u64 = 1 << 10;

@@ -8,8 +8,8 @@ use indicatif::HumanCount;
 use retrotab::{AnyTable, GridGame};
 use serde::Serialize;
 
-use crate::json;
-use crate::table_path::TablePath;
+use super::json;
+use super::table_path::TablePath;
 
 /// Describe a table: its game, its size and its encoding
 #[derive(clap::Args)]

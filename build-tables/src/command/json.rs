@@ -6,7 +6,7 @@ use retrotab::tictactoe::Outcome;
 use retrotab::{Error, GridGame, Move, Table};
 use serde::Serialize;
 
-use crate::notation::from_one;
+use super::notation::from_one;
 
 /// Writes one object on one line.
 pub fn write_line(out: &mut impl Write, object: &impl Serialize) -> io::Result<()> {

@@ -6,12 +6,12 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 use retrotab::tictactoe::{Board, Table, TicTacToe};
 use retrotab::{Game, GridGame};
-use retrotab_build::search::{self, Search};
-use retrotab_build::{Builder, input};
 
-use crate::bar::Bar;
-use crate::source::Source;
-use crate::tell;
+use super::bar::Bar;
+use super::source::Source;
+use super::tell;
+use crate::search::{self, Search};
+use crate::{Builder, input};
 
 /// Answer a contest input, with no table file
 ///

@@ -3,7 +3,8 @@
 use std::io::{self, BufRead};
 
 use anyhow::{Context, Result, ensure};
-use retrotab_build::input;
+
+use crate::input;
 
 /// No position comes near this many bytes, and an endless line must not fill the memory.
 const LONGEST: usize = 4096;

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result};
 use retrotab::{Cell, GridGame};
-use retrotab_build::input;
+
+use crate::input;
 
 /// Reads a position as people type or paste it.
 pub fn position<G: GridGame>(game: &G, text: &str) -> Result<G::Position> {

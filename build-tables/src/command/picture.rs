@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use retrotab::tictactoe::Outcome;
 use retrotab::{Cell, Move, Side};
 
-use crate::built_in::BuiltIn;
+use super::built_in::BuiltIn;
 
 const BEST: Style = AnsiColor::Green.on_default().bold();
 const OPEN: Style = AnsiColor::Yellow.on_default();

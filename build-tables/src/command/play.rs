@@ -4,15 +4,15 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
 use retrotab::{Cell, Side, Table};
-use retrotab_build::input;
 
-use crate::built_in::BuiltIn;
-use crate::lines::Lines;
-use crate::notation::{self, cell_name, quoted};
-use crate::picture::{self, Label};
-use crate::record::Record;
-use crate::table_path::{TablePath, View};
-use crate::words;
+use super::built_in::BuiltIn;
+use super::lines::Lines;
+use super::notation::{self, cell_name, quoted};
+use super::picture::{self, Label};
+use super::record::Record;
+use super::table_path::{TablePath, View};
+use super::words;
+use crate::input;
 
 const HOW: &str = "Type a row and a column, as in 1 2, or hint, undo or quit.";
 

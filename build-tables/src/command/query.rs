@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
 use retrotab::{GridGame, Table};
-use retrotab_build::input;
 
-use crate::built_in::BuiltIn;
-use crate::json::{self, Answer};
-use crate::lines::Lines;
-use crate::notation;
-use crate::table_path::{TablePath, View};
+use super::built_in::BuiltIn;
+use super::json::{self, Answer};
+use super::lines::Lines;
+use super::notation;
+use super::table_path::{TablePath, View};
+use crate::input;
 
 /// Print the value of each position
 ///

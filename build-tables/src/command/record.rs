@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use retrotab::tictactoe::Outcome;
 use retrotab::{Cell, Error, Move, PositionError, Side, Table};
 
-use crate::built_in::BuiltIn;
-use crate::notation::cell_name;
-use crate::words;
+use super::built_in::BuiltIn;
+use super::notation::cell_name;
+use super::words;
 
 pub struct Record<'t, G: BuiltIn> {
     table: &'t Table<'t, G>,

@@ -9,7 +9,7 @@ use anyhow::Result;
 use retrotab::tictactoe::Outcome;
 use retrotab::{Cell, GridGame, Table};
 
-use crate::notation::cell_name;
+use super::notation::cell_name;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use anyhow::Result;
 use retrotab::{Move, Table};
 
-use crate::built_in::BuiltIn;
-use crate::notation::{self, cell_name};
-use crate::table_path::{TablePath, View};
-use crate::{picture, words};
+use super::built_in::BuiltIn;
+use super::notation::{self, cell_name};
+use super::table_path::{TablePath, View};
+use super::{picture, words};
 
 const PAGE_WIDTH: usize = 80;
 

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 use clap::error::ErrorKind;
 use retrotab::staircase::Staircase;
-use retrotab_build::input::{self, Header};
 
-use crate::source::Source;
+use super::source::Source;
+use crate::input::{self, Header};
 
 #[derive(clap::Args)]
 pub struct StaircaseSource {

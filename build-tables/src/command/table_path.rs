@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use retrotab::{AnyTable, Table, TableFile};
 
-use crate::built_in::BuiltIn;
+use super::built_in::BuiltIn;
 
 #[derive(clap::Args)]
 pub struct TablePath {

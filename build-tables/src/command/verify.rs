@@ -6,10 +6,10 @@ use std::ops::ControlFlow;
 use anyhow::{Context, Result};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 use retrotab::{AnyTable, Game, Table, TableFile};
-use retrotab_build::verify_deep;
 
-use crate::bar::Bar;
-use crate::table_path::TablePath;
+use super::bar::Bar;
+use super::table_path::TablePath;
+use crate::verify_deep;
 
 /// The bytes checked between two steps of the bar. A table no longer than this shows none.
 const STRIDE: usize = 1 << 26;

@@ -3,7 +3,7 @@
 use retrotab::Side;
 use retrotab::tictactoe::Outcome;
 
-use crate::built_in::BuiltIn;
+use super::built_in::BuiltIn;
 
 /// How the game ends, as a clause: "X wins in 3 plies".
 pub fn verdict(game: &impl BuiltIn, outcome: Outcome) -> String {

@@ -1,0 +1,97 @@
+//! The `retrotab` command. Each subcommand has a file with its `Args` and its `run`.
+
+mod bar;
+mod build;
+mod built_in;
+mod completions;
+mod export;
+mod info;
+mod json;
+mod judge;
+mod lines;
+mod man;
+mod notation;
+mod picture;
+mod play;
+mod query;
+mod record;
+mod rows;
+mod show;
+mod source;
+mod staircase_source;
+mod table_path;
+mod verify;
+mod words;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+/// Solve every position of a two-player game once, then look them up in constant time
+#[derive(Parser)]
+#[command(name = "retrotab", version, after_help = EXAMPLE)]
+enum Command {
+    Build(build::Args),
+    Query(query::Args),
+    Show(show::Args),
+    Play(play::Args),
+    Info(info::Args),
+    Verify(verify::Args),
+    Export(export::Args),
+    Judge(judge::Args),
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+const EXAMPLE: &str = "\
+Example:
+  retrotab build tictactoe -o ttt.rtab
+  retrotab query ttt.rtab .OO/X.O/OXO:x";
+
+/// Runs the `retrotab` command on the arguments of the process.
+pub fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Build(args) => build::run(args),
+        Command::Query(args) => query::run(args),
+        Command::Show(args) => show::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Info(args) => info::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Judge(args) => judge::run(args),
+        Command::Completions(args) => completions::run(args, Command::command()),
+        Command::Man(args) => man::run(args, Command::command()),
+    };
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            let place = if is_full_output(&error) {
+                "standard output: "
+            } else {
+                ""
+            };
+            tell(format_args!("error: {place}{error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Whoever read the answers has all they want.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A failure to write any other file comes with that file's name.
+fn is_full_output(error: &anyhow::Error) -> bool {
+    let outermost = error.chain().next().and_then(|it| it.downcast_ref());
+    outermost.map(io::Error::kind) == Some(io::ErrorKind::StorageFull)
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
