@@ -9,18 +9,18 @@ use retrotab::tictactoe::{Rule, TicTacToe};
 
 use crate::{Builder, Solvable};
 
-/// Every level that this processor has.
+/// Every level that this processor has and that kernels are compiled for, plainest first.
 fn levels() -> Vec<Level> {
     let best = Level::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let lower = [
+    #[cfg(target_arch = "x86_64")]
+    let levels = [
         best.as_sse2().map(Level::Sse2),
-        best.as_sse4_2().map(Level::Sse4_2),
         best.as_avx2().map(Level::Avx2),
+        best.as_avx512().map(Level::Avx512),
     ];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let lower = [None];
-    lower.into_iter().flatten().chain([best]).collect()
+    #[cfg(not(target_arch = "x86_64"))]
+    let levels = [Some(Level::fallback()), Some(best)];
+    levels.into_iter().flatten().collect()
 }
 
 fn build(game: &impl Solvable, encoding: Encoding, vectors: Level, threads: usize) -> Vec<u8> {
@@ -38,9 +38,10 @@ fn grid(rows: usize, columns: usize, magnitude: i64) -> Staircase<'static> {
 }
 
 fn check_levels(game: &impl Solvable) {
+    let levels = levels();
     for &encoding in Encoding::ALL {
-        let expected = build(game, encoding, Level::fallback(), 1);
-        for level in levels() {
+        let expected = build(game, encoding, levels[0], 1);
+        for &level in &levels[1..] {
             assert!(
                 build(game, encoding, level, 1) == expected,
                 "{level:?}, {encoding}"
@@ -50,7 +51,7 @@ fn check_levels(game: &impl Solvable) {
 }
 
 #[test]
-fn every_vector_level_solves_staircases_as_the_fallback_does() {
+fn every_vector_level_solves_staircases_alike() {
     // These take 8, 16, 32 and 64-bit lanes.
     for magnitude in [1, 200, 100_000, MAX_SCORE] {
         for (rows, columns) in [(1, 1), (3, 4), (10, 10), (30, 4)] {
@@ -62,7 +63,7 @@ fn every_vector_level_solves_staircases_as_the_fallback_does() {
 }
 
 #[test]
-fn every_vector_level_solves_boards_as_the_fallback_does() {
+fn every_vector_level_solves_boards_alike() {
     for &rule in Rule::ALL {
         check_levels(&TicTacToe::new(3, 3, 3, rule).unwrap());
         check_levels(&TicTacToe::new(2, 7, 3, rule).unwrap());

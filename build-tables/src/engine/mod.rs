@@ -7,11 +7,11 @@ mod buffer;
 mod resume;
 mod schedule;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use retrotab::{Encoding, Game, Index};
 
 use crate::cost::Forecast;
-use crate::kernel::{Kernel, Lane, Task};
+use crate::kernel::{Kernel, Lane, Task, dispatch};
 use crate::output::{Packed, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;

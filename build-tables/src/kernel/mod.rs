@@ -1,6 +1,7 @@
 //! Kernels work out values. They know nothing of files, and hold every value from the mover's
 //! side, so each move is `score - value of the next position` and the best is always the greatest.
 
+mod dispatch;
 pub mod general;
 pub mod staircase;
 pub mod tictactoe;
@@ -12,6 +13,7 @@ use retrotab::Encoding;
 
 use crate::BuildError;
 use crate::workers::Workers;
+pub(crate) use dispatch::dispatch;
 pub use vector::Lane;
 
 pub trait Kernel: Sync {

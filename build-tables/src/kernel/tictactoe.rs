@@ -4,7 +4,7 @@
 //! next level, read backwards. In the low part it leads to the other band of the pair. Low moves
 //! work on *columns*: vectors that hold one low part of many bands.
 
-use fearless_simd::{Level, Select, Simd, SimdBase, dispatch};
+use fearless_simd::{Level, Select, Simd, SimdBase};
 use retrotab::Game;
 use retrotab::internal::places;
 use retrotab::internal::tictactoe::{Layout, Marks, marks, number};
@@ -12,7 +12,7 @@ use retrotab::tictactoe::TicTacToe;
 
 use super::transpose::{Blocks, gather, scatter};
 use super::vector::{BlockMove, best_of, lanes};
-use super::{Kernel, Run, Task};
+use super::{Kernel, Run, Task, dispatch};
 use crate::BuildError;
 use crate::cost::Forecast;
 

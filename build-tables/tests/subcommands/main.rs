@@ -1,12 +1,15 @@
-//! The subcommands that read a table, run as a user runs them.
+//! The subcommands, run as a user runs them.
 
 #[path = "../common/mod.rs"]
 mod common;
+mod crashes;
 mod damage;
 mod export;
 mod fixtures;
 mod help;
 mod info;
+mod manual;
 mod play;
 mod query;
+mod shipped;
 mod show;

@@ -9,7 +9,7 @@ mod low_moves;
 
 use std::sync::OnceLock;
 
-use fearless_simd::{Level, Simd, SimdBase, dispatch};
+use fearless_simd::{Level, Simd, SimdBase};
 use retrotab::Side;
 use retrotab::internal::places;
 use retrotab::internal::staircase::{Band, Layout, block, choose_in_parity, movable};
@@ -17,7 +17,7 @@ use retrotab::staircase::Staircase;
 
 use super::transpose::{Blocks, gather, scatter};
 use super::vector::{BlockMove, best_of, improve, lanes};
-use super::{Kernel, Lane, Run, Task};
+use super::{Kernel, Lane, Run, Task, dispatch};
 use crate::BuildError;
 pub use forecast::{forecast, lane_bytes};
 use low_moves::LowMoves;

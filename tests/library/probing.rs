@@ -9,8 +9,8 @@ use retrotab::{
 };
 use retrotab_build::Builder;
 
-const BOARD: &[u8] = include_bytes!("../tables/tictactoe.rtab");
-const GRID: &[u8] = include_bytes!("../tables/staircase-10x10.rtab");
+const BOARD: &[u8] = include_bytes!("../../tables/tictactoe.rtab");
+const GRID: &[u8] = include_bytes!("../../tables/staircase-10x10.rtab");
 
 fn positions<G: Game>(game: &G) -> impl Iterator<Item = G::Position> {
     let slots = |block| (0..game.block_len(block)).map(move |slot| Index { block, slot });

@@ -1,15 +1,12 @@
 //! A game that is not built in: the example, and games that break the trait's contract.
 
-#[path = "../../examples/dots_and_boxes.rs"]
-#[allow(dead_code, reason = "its main")]
-mod example;
-
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 
-use example::{DotsAndBoxes, Position, START};
 use retrotab::{AnyTable, Encoding, Error, Game, Index, MAX_VALUE, Side, Step, Table, TableFile};
 use retrotab_build::{BuildError, Builder, Fault, Solvable, verify_deep};
+
+use crate::example::{DotsAndBoxes, Position, START};
 
 fn solve<G: Solvable>(game: G, encoding: Encoding) -> Result<Table<'static, G>, BuildError> {
     let bytes = Builder::new().encoding(encoding).to_vec(&game)?;

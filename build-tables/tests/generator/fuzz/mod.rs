@@ -1,17 +1,16 @@
 //! A quick, seeded run of the checks that `.ci/fuzz` gives to a coverage-guided fuzzer.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod table;
 mod text;
 
-use common::oracle::Grid;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use retrotab::Encoding;
 use retrotab::tictactoe::{Rule, TicTacToe};
 use retrotab_build::Builder;
+
+use crate::common::oracle::Grid;
 
 fn small_tables() -> Vec<Vec<u8>> {
     let mut tables = Vec::new();

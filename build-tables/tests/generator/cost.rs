@@ -1,12 +1,11 @@
 //! What a build will take is known first, and one that cannot fit is refused.
 
-mod common;
-
-use common::oracle::Grid;
-use common::{feed, retrotab, run};
 use retrotab::Encoding;
 use retrotab::tictactoe::{Rule, TicTacToe};
 use retrotab_build::{Builder, ByteCount, Solvable};
+
+use crate::common::oracle::Grid;
+use crate::common::{feed, retrotab, run};
 
 #[test]
 fn a_dry_run_prints_the_cost_and_writes_nothing() {

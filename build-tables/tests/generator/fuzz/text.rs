@@ -1,6 +1,6 @@
 //! Whatever the text is, no parser panics or hangs, and what is accepted reads back the same.
 
-#[path = "../common/trickle.rs"]
+#[path = "../../common/trickle.rs"]
 mod trickle;
 
 use std::io;

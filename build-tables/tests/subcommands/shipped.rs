@@ -1,8 +1,6 @@
 //! The ready-made tables are what the command builds today.
 
-mod common;
-
-use common::{run, shipped};
+use crate::common::{run, shipped};
 
 #[test]
 fn rebuilding_gives_the_same_bytes() {

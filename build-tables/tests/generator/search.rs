@@ -1,17 +1,13 @@
 //! The three searches agree with the tables, count their nodes, and refuse what they cannot do.
 
-mod common;
-#[path = "../../examples/dots_and_boxes.rs"]
-#[allow(dead_code, reason = "its main")]
-mod example;
-
 use std::collections::HashMap;
 
-use common::oracle::{Boards, Grid};
 use retrotab::tictactoe::{self, Rule, TicTacToe};
 use retrotab::{Game, GridGame, Index, MAX_VALUE, PositionError, Side, Step, Table, TableFile};
 use retrotab_build::search::{Method, Search, SearchError, Searchable};
 use retrotab_build::{Builder, Solvable};
+
+use crate::common::oracle::{Boards, Grid};
 
 const METHODS: [Method; 3] = [Method::Minimax, Method::Memo, Method::AlphaBeta];
 
@@ -103,14 +99,14 @@ fn late_positions_of_an_18x18_grid() {
 
 #[test]
 fn a_move_may_keep_the_turn() {
-    let game = || example::DotsAndBoxes::new(1, 3);
+    let game = || crate::example::DotsAndBoxes::new(1, 3);
     let file = TableFile::from_vec(Builder::new().to_vec(&game()).unwrap()).unwrap();
     let table = Table::new(file, game()).unwrap();
     for method in METHODS {
         let mut search = Search::new(table.game(), method);
         for drawn in (0..1 << 10).filter(|drawn| method != Method::Minimax || drawn % 8 == 7) {
             for to_move in [Side::Max, Side::Min] {
-                let position = example::Position { drawn, to_move };
+                let position = crate::example::Position { drawn, to_move };
                 assert_eq!(search.value(position), Ok(table.value(position).unwrap()));
             }
         }

@@ -1,14 +1,8 @@
-//! A table of every released format opens whole. The files in `frozen/` are never rebuilt.
+//! A table of every released format opens whole. The files in `tests/frozen` are never rebuilt.
 
-#[path = "../examples/dots_and_boxes.rs"]
-#[allow(dead_code, reason = "its main")]
-mod example;
-#[path = "../build-tables/tests/common/oracle.rs"]
-#[allow(dead_code, reason = "the command's tests use the rest")]
-mod oracle;
-
-use oracle::{Boards, Grid};
 use retrotab::{Encoding, GridGame, Table, TableFile, staircase, tictactoe};
+
+use crate::oracle::{Boards, Grid};
 
 fn version_1(name: &str, encoding: Encoding) -> TableFile<'static> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/v1");
@@ -71,8 +65,8 @@ fn boards_of_version_1() {
 #[test]
 fn a_game_that_is_not_built_in_of_version_1() {
     let file = version_1("dots-and-boxes-2x2", Encoding::Fast);
-    let table = Table::new(file, example::DotsAndBoxes::new(2, 2)).unwrap();
+    let table = Table::new(file, crate::example::DotsAndBoxes::new(2, 2)).unwrap();
     retrotab_build::verify_deep(&table, |_| std::ops::ControlFlow::Continue(())).unwrap();
     // The first player is known to win four boxes 3 to 1.
-    assert_eq!(table.value(example::START).unwrap(), 2);
+    assert_eq!(table.value(crate::example::START).unwrap(), 2);
 }

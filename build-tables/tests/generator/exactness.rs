@@ -1,8 +1,5 @@
 //! Every entry of a table equals a plain recursive minimax.
 
-mod common;
-
-use common::oracle::{Boards, Grid};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use retrotab::internal::staircase::Split;
@@ -10,6 +7,8 @@ use retrotab::staircase::{self, Staircase};
 use retrotab::tictactoe::{self, Rule, TicTacToe};
 use retrotab::{Encoding, Error, Game, GridGame, PositionError};
 use retrotab_build::Builder;
+
+use crate::common::oracle::{Boards, Grid};
 
 fn check_staircase(grid: &Grid, game: &Staircase<'_>) {
     let expected = grid.values();

@@ -3,16 +3,16 @@
 use retrotab::{Cell, GridGame, PositionError, staircase, tictactoe};
 
 fn difference() -> tictactoe::Table<'static> {
-    tictactoe::Table::from_bytes(include_bytes!("../tables/tictactoe.rtab")).unwrap()
+    tictactoe::Table::from_bytes(include_bytes!("../../tables/tictactoe.rtab")).unwrap()
 }
 
 fn classic() -> tictactoe::Table<'static> {
-    tictactoe::Table::from_bytes(include_bytes!("../tables/tictactoe-classic.rtab")).unwrap()
+    tictactoe::Table::from_bytes(include_bytes!("../../tables/tictactoe-classic.rtab")).unwrap()
 }
 
 /// Two rows and three columns.
 fn sample() -> staircase::Table<'static> {
-    staircase::Table::from_bytes(include_bytes!("../tables/staircase-sample.rtab")).unwrap()
+    staircase::Table::from_bytes(include_bytes!("../../tables/staircase-sample.rtab")).unwrap()
 }
 
 /// The position as it prints, or the message that refuses it.

@@ -5,7 +5,7 @@ use retrotab::tictactoe::Outcome;
 use retrotab::{AnyTable, Cell, Error, GridGame, Move, Table, TableFile};
 
 macro_rules! tables {
-    ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../tables/", $name)))),*] };
+    ($($name:literal),*) => { [$(($name, include_bytes!(concat!("../../tables/", $name)))),*] };
 }
 
 const TABLES: [(&str, &[u8]); 4] = tables![
@@ -17,7 +17,7 @@ const TABLES: [(&str, &[u8]); 4] = tables![
 
 /// The rows about a table, without their first field.
 fn rows(table: &str) -> impl Iterator<Item = Vec<&'static str>> {
-    let rows = include_str!("known-answers.tsv").lines();
+    let rows = include_str!("../known-answers.tsv").lines();
     rows.filter_map(move |row| row.strip_prefix(table)?.strip_prefix('\t'))
         .map(|row| row.split('\t').collect())
 }

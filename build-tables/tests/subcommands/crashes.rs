@@ -2,21 +2,20 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::fs;
 use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use common::oracle::Grid;
-use common::{feed, retrotab, run};
 use retrotab::tictactoe::{Rule, TicTacToe};
 use retrotab::{Encoding, Error, TableFile};
 use retrotab_build::{BuildError, Builder, Progress, Solvable};
 
-const OLD: &[u8] = include_bytes!("../../tables/staircase-sample.rtab");
+use crate::common::oracle::Grid;
+use crate::common::{feed, retrotab, run};
+
+const OLD: &[u8] = include_bytes!("../../../tables/staircase-sample.rtab");
 
 /// A folder with an input that takes a while to build, and an old table where the new one goes.
 struct Site {

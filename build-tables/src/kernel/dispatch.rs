@@ -1,0 +1,29 @@
+//! Choosing the instruction set at run time.
+
+/// Evaluates `$work` with `$simd` bound to the widest vectors of a [`fearless_simd::Level`].
+///
+/// `$work`, with all that is inlined into it, is compiled once for each instruction set, and that
+/// is most of the time that this crate takes to compile. So x86-64 gets only three: AVX-512, AVX2
+/// and its baseline. Keep scalar work out of `$work`, or behind a call that is not inlined.
+macro_rules! dispatch {
+    ($vectors:expr, $simd:pat => $work:expr) => {{
+        let vectors: fearless_simd::Level = $vectors;
+        #[cfg(target_arch = "x86_64")]
+        let result = if let Some(token) = vectors.as_avx512() {
+            dispatch!(@with token, $simd => $work)
+        } else if let Some(token) = vectors.as_avx2() {
+            dispatch!(@with token, $simd => $work)
+        } else {
+            let token = vectors.as_sse2().expect("every x86-64 has SSE2");
+            dispatch!(@with token, $simd => $work)
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(vectors, $simd => $work);
+        result
+    }};
+    (@with $token:ident, $simd:pat => $work:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($token, #[inline(always)] || $work)
+    }};
+}
+pub(crate) use dispatch;
