@@ -1,0 +1,245 @@
+// retrotab: constant-time lookups in the tables of solved games.
+//
+// - A function that can fail returns a status, and retrotab_message() says why in words.
+// - A null pointer is RETROTAB_BAD_ARGUMENT, unless it is an array of no elements. Any other
+//   pointer must be valid for its type and length, and an output must overlap no other argument.
+// - Every probe tests the checksum of what it reads: damage is an error, never a wrong answer.
+// - Any number of threads may use one table at once, until one of them closes it.
+// - Rows and columns count from 0. Values are from the side of O or the first player.
+// - Later releases only add: functions, statuses, and fields at the end of retrotab_description.
+
+#ifndef RETROTAB_H
+#define RETROTAB_H
+
+// Made by cbindgen from src/; do not edit.
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// An empty cell, or no winner.
+#define RETROTAB_NONE 0
+
+// The side that maximises on a board.
+#define RETROTAB_O 1
+
+// The side that minimises on a board.
+#define RETROTAB_X -1
+
+// The side that maximises on a staircase.
+#define RETROTAB_FIRST 1
+
+// The side that minimises on a staircase.
+#define RETROTAB_SECOND -1
+
+// Room for the text of any position, and its final zero.
+#define RETROTAB_MAX_TEXT 192
+
+// Room for the moves of any position.
+#define RETROTAB_MAX_MOVES 32
+
+// Room for the best line from any position.
+#define RETROTAB_MAX_LINE 1024
+
+// How a call ended. Take any number that is not listed here for a failure.
+enum retrotab_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It succeeded.
+  RETROTAB_OK = 0,
+  // A pointer is null, or a length is more than memory holds.
+  RETROTAB_BAD_ARGUMENT = 1,
+  // The file could not be opened or read.
+  RETROTAB_IO_ERROR = 2,
+  // The file is empty or of another kind.
+  RETROTAB_NOT_A_TABLE = 3,
+  // The table needs a later release.
+  RETROTAB_UNSUPPORTED = 4,
+  // The table is truncated, extended or changed.
+  RETROTAB_DAMAGED = 5,
+  // The table's game is not built in. It can be described and verified, but not probed.
+  RETROTAB_WRONG_GAME = 6,
+  // The position is malformed, breaks a rule, or does not fit the table.
+  RETROTAB_BAD_POSITION = 7,
+  // The rules do not allow that move.
+  RETROTAB_ILLEGAL_MOVE = 8,
+  // There is no best move, because the game is over.
+  RETROTAB_GAME_OVER = 9,
+  // The answer is longer than the caller's array.
+  RETROTAB_BUFFER_TOO_SMALL = 10,
+  // A fault in the library.
+  RETROTAB_INTERNAL_ERROR = 11,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum retrotab_status retrotab_status;
+#else
+typedef int32_t retrotab_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// An open table.
+typedef struct retrotab_table retrotab_table;
+
+// A table's game and file. The table owns it, and all that it points to.
+typedef struct retrotab_description {
+  // "tictactoe", "staircase", or the name of a game that is not built in.
+  const char *game;
+  // "difference", "classic" or "misere"; empty unless the game is tic-tac-toe.
+  const char *rule;
+  // "fast" or "small".
+  const char *encoding;
+  // A staircase's matrix A, row by row; null for any other game.
+  const int64_t *first_scores;
+  // A staircase's matrix B, row by row; null for any other game.
+  const int64_t *second_scores;
+  // The number of positions that the index covers.
+  uint64_t positions;
+  // The length of the file.
+  uint64_t bytes;
+  // The height of the grid; 0 if the game is not built in.
+  uint32_t rows;
+  // The width of the grid; 0 if the game is not built in.
+  uint32_t columns;
+  // The cells in a line; 0 unless the game is tic-tac-toe.
+  uint32_t line;
+  // The version of the file's format.
+  uint32_t format_version;
+} retrotab_description;
+
+// A position. Fill it in, copy it and compare it as you like: every call checks it.
+typedef struct retrotab_position {
+  // RETROTAB_O or RETROTAB_X on a board. On a staircase the library sets it to RETROTAB_FIRST
+  // or RETROTAB_SECOND and never reads it, since the taken cells say who moves.
+  int8_t to_move;
+  // A board's cells in reading order, each RETROTAB_O, RETROTAB_X or RETROTAB_NONE; or a
+  // staircase's row lengths from the top. Zeros fill the rest.
+  int8_t grid[63];
+} retrotab_position;
+
+// The result of perfect play.
+typedef struct retrotab_outcome {
+  // Under `difference`, O's lines minus X's at the end. Under `classic` and `misere`, 1 if O
+  // wins, -1 if X wins and 0 for a draw. On a staircase, the difference still to be scored.
+  int64_t number;
+  // Under `classic` and `misere`, the moves left, counting both sides'. Otherwise -1.
+  int32_t plies;
+  // Under `classic` and `misere`, RETROTAB_O or RETROTAB_X if one wins. Otherwise RETROTAB_NONE.
+  int32_t winner;
+} retrotab_outcome;
+
+// A legal move and what it is worth.
+typedef struct retrotab_move {
+  // The value of the position if this move is played, the move's own score included.
+  struct retrotab_outcome value;
+  // What the move itself adds to the result: on a staircase, the cell's A or minus its B.
+  int64_t score;
+  // The row of the cell taken.
+  uint32_t row;
+  // The column of the cell taken.
+  uint32_t column;
+  // Whether no other move is better for the mover.
+  bool best;
+} retrotab_move;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The release of the library, such as "0.1.0".
+const char *retrotab_version(void);
+
+// Why the last failed call on this thread failed, in UTF-8; empty if none has. The text lasts
+// until this thread's next failure, or its end.
+const char *retrotab_message(void);
+
+// Maps a file, in a time that does not grow with the table. On failure `*table` is null.
+//
+// Nothing may change the file in place while it is open: reading a page that was cut off raises
+// SIGBUS. Deleting it, or renaming another over it as `retrotab build` does, is safe.
+retrotab_status retrotab_open(const char *path, struct retrotab_table **table);
+
+// Reads a whole file into memory and verifies it, after which the file may change. On failure
+// `*table` is null.
+retrotab_status retrotab_read(const char *path, struct retrotab_table **table);
+
+// Opens bytes at any alignment without copying them, so they must stay as they are until the
+// table is closed. On failure `*table` is null.
+retrotab_status retrotab_open_bytes(const void *bytes,
+                                    size_t length,
+                                    struct retrotab_table **table);
+
+// Frees a table. Like `free`, it does nothing with null.
+void retrotab_close(struct retrotab_table *table);
+
+// Points `*description` at the table's own, which lasts until the table is closed.
+retrotab_status retrotab_describe(const struct retrotab_table *table,
+                                  const struct retrotab_description **description);
+
+// Checks every byte against its checksum. The message names the first damaged part.
+retrotab_status retrotab_verify(const struct retrotab_table *table);
+
+// The empty grid, with X or the first player to move.
+retrotab_status retrotab_start(const struct retrotab_table *table,
+                               struct retrotab_position *position);
+
+// Reads a position such as ".OO/X.O/OXO:x" or "3,1", in the full notation or any short form.
+retrotab_status retrotab_parse(const struct retrotab_table *table,
+                               const char *text,
+                               struct retrotab_position *position);
+
+// Writes a position in the full notation, with a final zero. RETROTAB_MAX_TEXT is always enough.
+retrotab_status retrotab_format(const struct retrotab_table *table,
+                                const struct retrotab_position *position,
+                                char *text,
+                                size_t capacity);
+
+// The side to move takes a cell. On failure the position is unchanged.
+retrotab_status retrotab_play(const struct retrotab_table *table,
+                              struct retrotab_position *position,
+                              uint32_t row,
+                              uint32_t column);
+
+// The value of a position.
+retrotab_status retrotab_value(const struct retrotab_table *table,
+                               const struct retrotab_position *position,
+                               struct retrotab_outcome *value);
+
+// The values of `count` positions. On a table larger than the processor's cache this is faster
+// than a loop. `*done` is the number of values written: on failure, the index of the position
+// that failed.
+retrotab_status retrotab_values(const struct retrotab_table *table,
+                                const struct retrotab_position *positions,
+                                size_t count,
+                                struct retrotab_outcome *values,
+                                size_t *done);
+
+// Every legal move, best first for the mover; ties go to the top row, then the left column.
+// RETROTAB_MAX_MOVES is always enough. If `capacity` is not, the status is
+// RETROTAB_BUFFER_TOO_SMALL, the array has the first moves and `*count` is the whole number.
+retrotab_status retrotab_moves(const struct retrotab_table *table,
+                               const struct retrotab_position *position,
+                               struct retrotab_move *moves,
+                               size_t capacity,
+                               size_t *count);
+
+// The first of retrotab_moves(). If there is none, the status is RETROTAB_GAME_OVER.
+retrotab_status retrotab_best_move(const struct retrotab_table *table,
+                                   const struct retrotab_position *position,
+                                   struct retrotab_move *best);
+
+// The best move of each side in turn, to the end of the game. RETROTAB_MAX_LINE is always
+// enough; a short array is treated as in retrotab_moves().
+retrotab_status retrotab_best_line(const struct retrotab_table *table,
+                                   const struct retrotab_position *position,
+                                   struct retrotab_move *moves,
+                                   size_t capacity,
+                                   size_t *count);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* RETROTAB_H */
