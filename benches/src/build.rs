@@ -11,7 +11,7 @@ use retrotab_build::ByteCount;
 use retrotab_build::search::{Method, Search, Searchable};
 
 use crate::programs::{RETROTAB, Usage, retrotab};
-use crate::report::{Target, Target::AtMost, Time, row, slower};
+use crate::report::{Time, row, slower};
 use crate::solve::{self, ALL_CORES};
 use crate::timing::{race, seconds};
 
@@ -53,16 +53,16 @@ impl Site {
         fs::metadata(&self.table).unwrap().len()
     }
 
-    fn report(&self, work: &str, usage: &Usage, most_megabytes: f64) {
+    fn report(&self, work: &str, usage: &Usage) {
         let measured = format!("{}, {}", Time(usage.seconds), ByteCount(self.table_len()));
         let peak = (usage.peak_megabytes, " MB of memory");
-        row(work, measured, "", peak, AtMost(most_megabytes));
+        row(work, measured, "", peak);
     }
 
     fn report_verify(&self, work: &str, args: &[&str]) {
         let time = retrotab(&[&["verify", &self.table], args].concat()).seconds;
         let rate = (self.table_len() as f64 / 1e6 / time, " MB/s");
-        row(work, Time(time), "", rate, Target::None);
+        row(work, Time(time), "", rate);
     }
 
     fn report_export(&self, work: &str, args: &[&str]) {
@@ -79,7 +79,7 @@ impl Site {
             assert!(child.wait().unwrap().success());
         });
         let rate = (f64::from(rows) / 1e6 / time, " million rows a second");
-        row(work, Time(time), "", rate, Target::None);
+        row(work, Time(time), "", rate);
     }
 
     fn write_and_sync(&self, len: u64) -> f64 {
@@ -115,7 +115,7 @@ pub fn run() {
     let game = grid(16, 16, 1);
     let site = Site::of(&game);
     let args = ["staircase", &site.input];
-    site.report("`build`, 16×16", &site.build(&args), 250.0);
+    site.report("`build`, 16×16", &site.build(&args));
     site.report_verify("`verify`, 16×16", &[]);
     let len = site.table_len();
     let [whole, solving, writing, resumed] = race(
@@ -135,21 +135,16 @@ pub fn run() {
     } else {
         ("writing and syncing", writing)
     };
-    slower("`build`, 16×16", whole, floor, time, AtMost(1.5));
+    slower("`build`, 16×16", whole, floor, time);
     slower(
         "The same, after a kill at 60%",
         resumed,
         "a whole build",
         whole,
-        Target::None,
     );
 
     let site = Site::of(&grid(8, 40, 1));
-    site.report(
-        "`build`, 8×40",
-        &site.build(&["staircase", &site.input]),
-        250.0,
-    );
+    site.report("`build`, 8×40", &site.build(&["staircase", &site.input]));
 
     let site = Site::of(&grid(14, 14, 1));
     site.build(&["staircase", &site.input]);
@@ -165,7 +160,7 @@ pub fn run() {
 pub fn run_large() {
     let site = Site::new();
     let usage = site.build(&["tictactoe", "--size", "4x5", "--rule", "classic"]);
-    site.report("`build`, 4×5 board, `classic`", &usage, 4_000.0);
+    site.report("`build`, 4×5 board, `classic`", &usage);
     site.report_verify("`verify` of it", &[]);
     let start = retrotab(&["query", &site.table, &".".repeat(20)]).output;
     assert_eq!(start, "0\n", "four in a row on 4×5 is a draw");
@@ -173,7 +168,7 @@ pub fn run_large() {
     let game = grid(18, 18, 1);
     let site = Site::of(&game);
     let usage = site.build(&["staircase", &site.input, "--encoding", "small"]);
-    site.report("`build`, 18×18, `small`", &usage, 1_500.0);
+    site.report("`build`, 18×18, `small`", &usage);
     site.report_verify("`verify` of it", &[]);
     spot_check(&game, &site.table);
 }

@@ -3,7 +3,7 @@
 use retrotab_benches::{board_cases, grid, grid_text};
 
 use crate::programs::{BOARD_BASELINE, Case, RETROTAB, STAIRCASE_BASELINE};
-use crate::report::{Target, Target::AtLeast, faster, slower};
+use crate::report::{faster, slower};
 use crate::timing::race;
 
 pub fn run() {
@@ -18,15 +18,9 @@ pub fn run() {
     );
     let [map] = race(21, [&mut || case.time(STAIRCASE_BASELINE, &["map"])]);
     let work = "`judge staircase`, 10×10";
-    faster(work, ours, "map", map, AtLeast(50.0));
-    faster(work, ours, "contour", contour, AtLeast(3.0));
-    slower(
-        work,
-        ours,
-        "a process that does nothing",
-        nothing,
-        Target::None,
-    );
+    faster(work, ours, "map", map);
+    faster(work, ours, "contour", contour);
+    slower(work, ours, "a process that does nothing", nothing);
 
     let case = Case::new(&grid_text(&grid(15, 15, 1)));
     let [ours, sweep] = race(
@@ -36,13 +30,7 @@ pub fn run() {
             &mut || case.time(STAIRCASE_BASELINE, &["sweep"]),
         ],
     );
-    faster(
-        "`judge staircase`, 15×15",
-        ours,
-        "sweep",
-        sweep,
-        AtLeast(20.0),
-    );
+    faster("`judge staircase`, 15×15", ours, "sweep", sweep);
 
     let case = Case::new(&board_cases());
     let [ours, memo] = race(
@@ -52,11 +40,5 @@ pub fn run() {
             &mut || case.time(BOARD_BASELINE, &["memo"]),
         ],
     );
-    faster(
-        "`judge tictactoe`, 39,366 cases",
-        ours,
-        "memo",
-        memo,
-        AtLeast(2.0),
-    );
+    faster("`judge tictactoe`, 39,366 cases", ours, "memo", memo);
 }

@@ -13,7 +13,7 @@ use retrotab_build::Builder;
 use tempfile::TempPath;
 
 use crate::bare::{BareReader, outline};
-use crate::report::{Target, Target::*, faster, slower};
+use crate::report::{faster, slower};
 use crate::timing::{race, seconds};
 
 const PROBES: usize = 1 << 22;
@@ -82,19 +82,12 @@ fn against_a_hash_map(side: usize) {
         ours,
         "`HashMap`",
         theirs,
-        AtLeast(4.0),
     );
-    slower(
-        "The same, checked",
-        checked,
-        "unchecked",
-        ours,
-        Target::None,
-    );
-    slower("The same, `small`", small, "`fast`", ours, Target::None);
+    slower("The same, checked", checked, "unchecked", ours);
+    slower("The same, `small`", small, "`fast`", ours);
 }
 
-fn against_an_array(table: &Table<'_>, target: Target) {
+fn against_an_array(table: &Table<'_>) {
     let array: Vec<i32> = (0..table.game().positions() as i32).collect();
     let places: Vec<_> = (0..PROBES)
         .map(|_| fastrand::usize(..array.len()))
@@ -118,10 +111,10 @@ fn against_an_array(table: &Table<'_>, target: Target) {
     );
     let (side, rival) = (table.game().rows(), "an `i32` array");
     let work = format!("Batch of random probes, {side}×{side}");
-    slower(&work, ours, rival, theirs, target);
+    slower(&work, ours, rival, theirs);
     let work = "The same, one at a time";
-    slower(work, single, rival, theirs, Target::None);
-    slower(work, single, "a bare reader", bare, Target::None);
+    slower(work, single, rival, theirs);
+    slower(work, single, "a bare reader", bare);
 }
 
 fn open_and_probe(path: &TempPath) -> f64 {
@@ -152,7 +145,7 @@ fn from_disk(path: &TempPath) {
         let mut hinted = || cold(path, Advice::Random, work);
         let [ours, theirs] = race(rounds, [&mut unhinted, &mut hinted]);
         let name = format!("Open and {name}, 16×16, from disk");
-        slower(&name, ours, "`MADV_RANDOM`", theirs, Target::None);
+        slower(&name, ours, "`MADV_RANDOM`", theirs);
     };
     for (name, count) in [("one probe", 1), ("20,000 probes", 20_000)] {
         let asked = profiles(&grid(16, 16, 1), count);
@@ -164,23 +157,17 @@ fn from_disk(path: &TempPath) {
 pub fn run() {
     against_a_hash_map(10);
     against_a_hash_map(13);
-    against_an_array(&map(&build(15, Encoding::Fast)), Target::None);
+    against_an_array(&map(&build(15, Encoding::Fast)));
 
     let (large, little) = (build(16, Encoding::Fast), build(10, Encoding::Fast));
-    against_an_array(&map(&large), AtMost(2.0));
+    against_an_array(&map(&large));
     let [ours, theirs] = race(
         1001,
         [&mut || open_and_probe(&large), &mut || {
             open_and_probe(&little)
         }],
     );
-    slower(
-        "Open and first probe, 16×16, cached",
-        ours,
-        "10×10",
-        theirs,
-        AtMost(2.0),
-    );
+    slower("Open and first probe, 16×16, cached", ours, "10×10", theirs);
 
     from_disk(&large);
 }

@@ -8,8 +8,8 @@ use std::process::Command;
 use crate::timing::seconds;
 
 pub const RETROTAB: &str = "target/release/retrotab";
-pub const STAIRCASE_BASELINE: &str = "benches/target/staircase";
-pub const BOARD_BASELINE: &str = "benches/target/board";
+pub const STAIRCASE_BASELINE: &str = "target/baselines/staircase";
+pub const BOARD_BASELINE: &str = "target/baselines/board";
 
 /// A file for standard input, as an online judge gives it.
 pub struct Case {

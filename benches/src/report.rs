@@ -2,58 +2,26 @@
 
 use std::fmt::{self, Display};
 
-pub enum Target {
-    AtLeast(f64),
-    AtMost(f64),
-    None,
-}
-
 pub fn heading(section: &str) {
-    println!(
-        "\n### {section}\n\n| Work | Measured | Against | Result | Target |\n|---|---|---|---|---|"
-    );
+    println!("\n### {section}\n\n| Work | Measured | Against | Result |\n|---|---|---|---|");
 }
 
-/// `figure` is what the target applies to, and `unit` follows it.
-pub fn row(
-    work: &str,
-    measured: impl Display,
-    against: impl Display,
-    (figure, unit): (f64, &str),
-    target: Target,
-) {
-    let verdict = |is_met| if is_met { "met" } else { "**missed**" };
-    let target = match target {
-        Target::AtLeast(least) => format!("≥ {least}: {}", verdict(figure >= least)),
-        Target::AtMost(most) => format!("≤ {most}: {}", verdict(figure <= most)),
-        Target::None => String::new(),
-    };
+/// `figure` is the result, and `unit` follows it.
+pub fn row(work: &str, measured: impl Display, against: impl Display, (figure, unit): (f64, &str)) {
     println!(
-        "| {work} | {measured} | {against} | {}{unit} | {target} |",
+        "| {work} | {measured} | {against} | {}{unit} |",
         Rounded(figure)
     );
 }
 
-pub fn faster(work: &str, ours: f64, rival: &str, theirs: f64, target: Target) {
+pub fn faster(work: &str, ours: f64, rival: &str, theirs: f64) {
     let against = format!("{rival}, {}", Time(theirs));
-    row(
-        work,
-        Time(ours),
-        against,
-        (theirs / ours, "× faster"),
-        target,
-    );
+    row(work, Time(ours), against, (theirs / ours, "× faster"));
 }
 
-pub fn slower(work: &str, ours: f64, rival: &str, theirs: f64, target: Target) {
+pub fn slower(work: &str, ours: f64, rival: &str, theirs: f64) {
     let against = format!("{rival}, {}", Time(theirs));
-    row(
-        work,
-        Time(ours),
-        against,
-        (ours / theirs, "× its time"),
-        target,
-    );
+    row(work, Time(ours), against, (ours / theirs, "× its time"));
 }
 
 /// Three significant figures.

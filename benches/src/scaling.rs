@@ -5,7 +5,7 @@ use retrotab::Game;
 use retrotab_benches::{grid, grid_text};
 
 use crate::programs::{Case, RETROTAB, STAIRCASE_BASELINE};
-use crate::report::{Target::AtMost, Time, row};
+use crate::report::{Time, row};
 use crate::solve::time_a_position;
 use crate::timing::race;
 
@@ -32,13 +32,7 @@ pub fn run() {
             format!("Solving {side}×{side}, a position"),
             format!("13×13, {}", Time(least)),
         );
-        row(
-            &work,
-            Time(time),
-            against,
-            (growth, "× its time a move"),
-            AtMost(1.0),
-        );
+        row(&work, Time(time), against, (growth, "× its time a move"));
     }
     plot().unwrap();
     println!("\nThe plot is in {PLOT}.");

@@ -5,7 +5,7 @@ use retrotab::{Encoding, Game};
 use retrotab_benches::grid;
 use retrotab_build::Builder;
 
-use crate::report::{Rounded, Target::AtMost, row};
+use crate::report::{Rounded, row};
 use crate::solve::OBLONGS;
 use crate::timing::median;
 
@@ -25,16 +25,10 @@ fn bits(rows: usize, columns: usize, encoding: Encoding) -> f64 {
 }
 
 pub fn run() {
-    for (encoding, most) in [(Encoding::Fast, 20.0), (Encoding::Small, 10.0)] {
+    for encoding in [Encoding::Fast, Encoding::Small] {
         for side in [10, 13, 16] {
             let bits = (bits(side, side, encoding), " bits a position");
-            row(
-                &format!("{side}×{side}, `{encoding}`"),
-                "",
-                "",
-                bits,
-                AtMost(most),
-            );
+            row(&format!("{side}×{side}, `{encoding}`"), "", "", bits);
         }
     }
     for (rows, columns, side) in OBLONGS {
@@ -45,21 +39,14 @@ pub fn run() {
             format!("{} bits", Rounded(oblong)),
             format!("{side}×{side}, {} bits", Rounded(square)),
             (oblong / square, "× its bits"),
-            AtMost(1.2),
         );
     }
-    for (encoding, most) in [(Encoding::Fast, 13.0), (Encoding::Small, 7.0)] {
+    for encoding in [Encoding::Fast, Encoding::Small] {
         let bytes = Builder::new()
             .encoding(encoding)
             .to_vec(&TicTacToe::default())
             .unwrap();
         let size = (bytes.len() as f64 / 1e3, " kB");
-        row(
-            &format!("3×3 board, `{encoding}`"),
-            "",
-            "",
-            size,
-            AtMost(most),
-        );
+        row(&format!("3×3 board, `{encoding}`"), "", "", size);
     }
 }

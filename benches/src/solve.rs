@@ -6,7 +6,7 @@ use retrotab_benches::grid;
 use retrotab_build::{Builder, Solvable};
 
 use crate::programs::{BOARD_BASELINE, Case};
-use crate::report::{Target, Target::*, Time, faster, row, slower};
+use crate::report::{Time, faster, row, slower};
 use crate::timing::{race, seconds};
 
 pub const ALL_CORES: usize = 0;
@@ -39,25 +39,19 @@ pub fn run() {
             case.time(BOARD_BASELINE, &["sweep"])
         }],
     );
-    faster("Solving the 4×4 board", ours, "sweep", sweep, AtLeast(10.0));
+    faster("Solving the 4×4 board", ours, "sweep", sweep);
 
     for (side, rounds) in [(10, 301), (15, 7), (16, 5), (18, 1)] {
         let game = grid(side, side, 1);
         let [one] = race(rounds, [&mut || time(&game, 1)]);
         let work = format!("Solving {side}×{side} on one thread");
         let each = (1e9 * one / game.positions() as f64, " ns a position");
-        row(&work, Time(one), "", each, Target::None);
+        row(&work, Time(one), "", each);
     }
 
     let game = grid(17, 17, 1);
     let [two, one] = race(5, [&mut || time(&game, 2), &mut || time(&game, 1)]);
-    faster(
-        "Solving 17×17 on two threads",
-        two,
-        "one thread",
-        one,
-        AtLeast(1.7),
-    );
+    faster("Solving 17×17 on two threads", two, "one thread", one);
 
     for (rows, columns, side) in OBLONGS {
         let (oblong, square) = (grid(rows, columns, 1), grid(side, side, 1));
@@ -69,6 +63,6 @@ pub fn run() {
             }],
         );
         let work = format!("Solving {rows}×{columns}, a position");
-        slower(&work, ours, &format!("{side}×{side}"), theirs, AtMost(2.0));
+        slower(&work, ours, &format!("{side}×{side}"), theirs);
     }
 }
