@@ -1,8 +1,29 @@
-//! The board kernel. A group is the pair of bands `h` and `-h`.
+//! The board kernel.
 //!
-//! A move adds a digit and then negates the board. In the high part that leads to a block of the
-//! next level, read backwards. In the low part it leads to the other band of the pair. Low moves
-//! work on *columns*: vectors that hold one low part of many bands.
+//! A board is a number in balanced base 3, with the digit `+` for the mover's mark, `-` for the
+//! other side's and `0` for an empty cell. A move turns a `0` into a `+` and passes the turn, which
+//! negates every digit. The number is cut into a high part `h`, which names its band, and a low
+//! part `l`. A level is the count of marks in `h`. With two cells in each part:
+//!
+//! ```text
+//!                    h  l
+//! position          +0 0-    ( 3, -1)
+//! a high move       ++ 0-    and negated   -- 0+    (-4,  1), in the next level
+//! a low move        +0 +-    and negated   -0 -+    (-3, -2), in this level
+//!
+//! value(3, -1) = max(-value(-4, 1), -value(-3, -2))
+//! ```
+//!
+//! A high move takes every `l` to `-l` of one other band. So it serves a whole block at once: read
+//! a block of the next level backwards, negate it, and keep the greater. That is `leave_level`.
+//!
+//! A low move goes from band `h` to band `-h`, so the two are solved together, as one group. It
+//! jumps about within the band, which suits no vector, but it makes the same jump whatever `h` is.
+//! So `stay_in_pair` turns many pairs on their side, into *columns*: vectors that hold one `l`,
+//! with a lane for each `h`. One list of low moves, fullest `l` first, then serves every lane.
+//!
+//! Finished games are found in the columns too. The lines of every set of cells are tabulated with
+//! the high cells as the high bits, so each lane's counts are one run of that table.
 
 use fearless_simd::{Level, Select, Simd, SimdBase};
 use retrotab::Game;

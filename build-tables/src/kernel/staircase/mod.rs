@@ -1,8 +1,28 @@
-//! The staircase kernel. A group is one band, and a move is one of three kinds:
+//! The staircase kernel.
 //!
-//! - within the high part: to the same slot of another band, so one pass over two blocks;
-//! - across the split: from the tail of a block to the head of another, one pass again;
-//! - within the low part: along [`LowMoves`], which all bands with as many low ones share.
+//! A profile is an *outline*: a one for each row, as far above its starting bit as the row is
+//! long. A move shifts a one up into a free bit, and its place and the count of ones below it say
+//! which cell was taken. The outline is cut into a high part, which names its band, and a low
+//! part, whose rank is its slot. A group is one band. On 3×3, cut in the middle:
+//!
+//! ```text
+//!                   high low   profile
+//! position           010 101   2,1,0
+//! a high move        100 101   3,1,0    in the next level, at the same slot
+//! a move across      011 001   2,2,0    in the next level
+//! a low move         010 110   2,1,1    in this band
+//! ```
+//!
+//! A high move keeps the low part, and scores the same throughout the band. So it serves a whole
+//! block at once: subtract a block of the next level from the score, and keep the greater.
+//!
+//! A move across needs the top low bit. The low parts that have it rank last, and without it they
+//! rank first, in the same order, among those with a one fewer. So it is one more such pass, from
+//! the tail of a block to the head of another. `leave_band` makes both kinds.
+//!
+//! A low move jumps about within the band, which suits no vector, but the jump and its score are
+//! the same in every band with as many low ones. So `stay_in_band` turns such bands on their
+//! side, with a lane for each, and one list of [`LowMoves`] serves them all.
 
 mod forecast;
 mod low_moves;
