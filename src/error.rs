@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::format::header::VERSION;
+use crate::format::header::SECTIONS_VERSION;
 use crate::{GameName, PositionError};
 
 /// A failure to open, probe or verify a table.
@@ -18,7 +18,7 @@ pub enum Error {
     #[error("not a retrotab table: it does not start with the table signature")]
     NotATable,
     #[error(
-        "the table has format version {found} and this release reads up to {VERSION}: upgrade retrotab"
+        "the table has format version {found} and this release reads up to {SECTIONS_VERSION}: upgrade retrotab"
     )]
     NewerVersion { found: u32 },
     #[error("the table uses an encoding, rule or index that this release lacks: upgrade retrotab")]

@@ -1,7 +1,7 @@
 //! A table file, whatever its game.
 
 use crate::bytes::Bytes;
-use crate::format::header::{self, Header, Sections, decode_parameters};
+use crate::format::header::{Header, Regions, decode_parameters};
 use crate::{Encoding, Error, Game, Part};
 
 /// An opened table file whose header and parameters have passed their checksums.
@@ -12,7 +12,7 @@ use crate::{Encoding, Error, Game, Part};
 pub struct TableFile<'a> {
     pub(crate) bytes: Bytes<'a>,
     pub(crate) header: Header,
-    pub(crate) sections: Sections,
+    pub(crate) regions: Regions,
 }
 
 impl<'a> TableFile<'a> {
@@ -55,12 +55,17 @@ impl<'a> TableFile<'a> {
     }
 
     fn open(bytes: Bytes<'a>) -> Result<Self, Error> {
-        let (header, sections) = Header::decode(&bytes)?;
-        Ok(TableFile {
+        let (header, regions) = Header::decode(&bytes)?;
+        let file = TableFile {
             bytes,
             header,
-            sections,
-        })
+            regions,
+        };
+        if file.regions.stored.is_none() {
+            // Every probe trusts the short directory of sections.
+            file.verify_range(header.directory_offset..file.regions.chunks.end)?;
+        }
+        Ok(file)
     }
 
     /// The [name](Game::NAME) of the game that made the table.
@@ -70,7 +75,7 @@ impl<'a> TableFile<'a> {
 
     /// The [parameters](Game::parameters) of that game.
     pub fn parameters(&self) -> impl Iterator<Item = i64> {
-        decode_parameters(&self.bytes[self.sections.parameters.clone()])
+        decode_parameters(&self.bytes[self.regions.parameters.clone()])
     }
 
     /// The number of positions that the index covers.
@@ -80,12 +85,12 @@ impl<'a> TableFile<'a> {
 
     /// How the values are stored.
     pub fn encoding(&self) -> Encoding {
-        self.sections.encoding
+        self.regions.encoding
     }
 
     /// The version of the file's format.
     pub fn format_version(&self) -> u32 {
-        header::VERSION
+        self.header.version
     }
 
     /// The whole file.
@@ -101,14 +106,14 @@ impl<'a> TableFile<'a> {
     /// Checks the chunks that overlap a range of bytes, so that the work can be shared or watched.
     pub fn verify_range(&self, bytes: core::ops::Range<u64>) -> Result<(), Error> {
         use crate::format::chunk::LEN;
-        let all = self.sections.chunks.numbers();
+        let all = self.regions.chunks.numbers();
         let mut overlapped =
             (bytes.start / LEN).max(all.start)..bytes.end.div_ceil(LEN).min(all.end);
         overlapped.try_for_each(|number| self.verify_chunk(number))
     }
 
     pub(crate) fn verify_chunk(&self, number: u64) -> Result<(), Error> {
-        let chunks = self.sections.chunks;
+        let chunks = self.regions.chunks;
         if chunks.is_intact(&self.bytes, number) {
             return Ok(());
         }
@@ -141,7 +146,7 @@ impl<'a> TableFile<'a> {
         let mut leading = [0; N];
         for slot in &mut leading {
             let parameter = parameters.next().and_then(|number| number.try_into().ok());
-            *slot = parameter.ok_or_else(|| self.sections.damaged_parameters())?;
+            *slot = parameter.ok_or_else(|| self.regions.damaged_parameters())?;
         }
         Ok(leading)
     }

@@ -4,7 +4,8 @@ use core::fmt::Debug;
 use core::hash::Hash;
 use core::ops::Not;
 
-use crate::PositionError;
+use crate::table::source::Source;
+use crate::{Error, PositionError};
 
 /// The largest magnitude of a value or a score, 2^53 - 1. Every value fits a JSON number exactly.
 pub const MAX_VALUE: i64 = (1 << 53) - 1;
@@ -152,5 +153,15 @@ pub trait Game {
     #[doc(hidden)]
     fn quick_index(&self, _: Self::Position) -> Option<Index> {
         None
+    }
+
+    /// Whether the game has a `tiny` encoding, which is made to its measure.
+    #[doc(hidden)]
+    const HAS_TINY: bool = false;
+
+    /// The score of an admitted position in a `tiny` table.
+    #[doc(hidden)]
+    fn tiny_score(&self, _: Source<'_>, _: Self::Position) -> Result<i64, Error> {
+        Err(Error::Unsupported)
     }
 }

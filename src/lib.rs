@@ -42,6 +42,7 @@ mod file;
 mod format;
 mod game;
 mod grid;
+pub mod play;
 mod position_error;
 mod prefetch;
 pub mod staircase;
@@ -65,8 +66,9 @@ struct ReadmeExamples;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bits::{low_ones, places};
-    pub use crate::format::{block, chunk, header};
+    pub use crate::format::{block, chunk, header, section};
     pub use crate::prefetch::prefetch;
     pub use crate::staircase::layout as staircase;
+    pub use crate::table::source::{Source, Span};
     pub use crate::tictactoe::layout as tictactoe;
 }

@@ -15,6 +15,33 @@ const MASKS: [u64; 64] = {
     masks
 };
 
+/// Which blocks a table stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stored {
+    All,
+    /// Every move from an odd block reaches an even one.
+    Even,
+}
+
+impl Stored {
+    /// The number of a block's directory entry, or `None` if the block is not stored.
+    #[inline(always)]
+    pub fn entry_of(self, block: u64) -> Option<u64> {
+        match self {
+            Stored::All => Some(block),
+            Stored::Even => block.is_multiple_of(2).then_some(block / 2),
+        }
+    }
+
+    /// How many of so many blocks are stored.
+    pub fn entries(self, blocks: u64) -> u64 {
+        match self {
+            Stored::All => blocks,
+            Stored::Even => blocks.div_ceil(2),
+        }
+    }
+}
+
 /// A directory entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Entry {

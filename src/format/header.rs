@@ -6,15 +6,18 @@ use core::ops::Range;
 use bincode::config::{self, Config};
 use serde::{Deserialize, Serialize};
 
-use super::block::Entry;
+use super::block::{Entry, Stored};
 use super::chunk::{Chunks, checksum};
+use super::section;
 use crate::bytes::array_at;
 use crate::{Encoding, Error, Part};
 
 /// The high first byte and the line ends expose a copy made in text mode.
 const MAGIC: [u8; 8] = *b"\x89RTAB\r\n\x1a";
-/// The format version that this release writes, and the highest that it reads.
-pub const VERSION: u32 = 1;
+/// The format version whose directory lists packed blocks.
+pub const BLOCKS_VERSION: u32 = 1;
+/// The format version whose directory lists named sections. It is the latest.
+pub const SECTIONS_VERSION: u32 = 2;
 /// The length of the header, its checksum included.
 pub const LEN: usize = 104;
 const CHECKSUM_AT: usize = LEN - 8;
@@ -65,14 +68,16 @@ impl fmt::Debug for GameName {
     }
 }
 
-/// What a file says of itself, after the magic and the version.
+/// What a file says of itself, after the magic.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Header {
+    pub version: u32,
     pub encoding: u32,
     pub game: GameName,
     pub positions: u64,
-    pub blocks: u64,
+    /// The blocks of the game's index, or the sections.
+    pub entries: u64,
     pub parameters: u64,
     pub parameters_checksum: u64,
     pub directory_offset: u64,
@@ -81,8 +86,10 @@ pub struct Header {
 
 /// Where the parts of a file lie. Every offset is within the file.
 #[derive(Clone, Debug)]
-pub(crate) struct Sections {
+pub(crate) struct Regions {
     pub encoding: Encoding,
+    /// The packed blocks, unless the file has named sections.
+    pub stored: Option<Stored>,
     pub parameters: Range<usize>,
     pub chunks: Chunks,
 }
@@ -92,20 +99,20 @@ impl Header {
     pub fn encode(&self) -> [u8; LEN] {
         let mut bytes = [0; LEN];
         let (fields, sum) = bytes.split_at_mut(CHECKSUM_AT);
-        bincode::serde::encode_into_slice((MAGIC, VERSION, self), fields, fixed_little_endian())
+        bincode::serde::encode_into_slice((MAGIC, self), fields, fixed_little_endian())
             .expect("the fields have a fixed size");
         sum.copy_from_slice(&checksum(fields).to_le_bytes());
         bytes
     }
 
     /// Reads and checks the header and the parameters of a whole file.
-    pub(crate) fn decode(file: &[u8]) -> Result<(Header, Sections), Error> {
+    pub(crate) fn decode(file: &[u8]) -> Result<(Header, Regions), Error> {
         let damaged = || Error::damaged(Part::Header, 0..LEN as u64);
         let (fields, sum) = signed_header(file)?.split_at(CHECKSUM_AT);
         if checksum(fields).to_le_bytes() != sum {
             return Err(damaged());
         }
-        let ((_, version, header), _): (([u8; 8], u32, Header), _) =
+        let ((_, header), _): (([u8; 8], Header), _) =
             bincode::serde::borrow_decode_from_slice(fields, fixed_little_endian())
                 .map_err(|_| damaged())?;
         let (expected, found) = (header.file_len, file.len() as u64);
@@ -118,33 +125,41 @@ impl Header {
         let encoding = *Encoding::ALL
             .get(header.encoding as usize)
             .ok_or(Error::Unsupported)?;
-        let sections = header.sections(encoding).filter(|_| version == VERSION);
-        let sections = sections.ok_or_else(damaged)?;
-        if checksum(&file[sections.parameters.clone()]) != header.parameters_checksum {
-            return Err(sections.damaged_parameters());
+        let stored = match header.version {
+            BLOCKS_VERSION => Some(encoding.packed_blocks().ok_or(Error::Unsupported)?),
+            SECTIONS_VERSION if header.entries <= section::MOST => None,
+            _ => return Err(damaged()),
+        };
+        let regions = header.regions(encoding, stored).ok_or_else(damaged)?;
+        if checksum(&file[regions.parameters.clone()]) != header.parameters_checksum {
+            return Err(regions.damaged_parameters());
         }
-        Ok((header, sections))
+        Ok((header, regions))
     }
 
     /// `None` unless the parts follow each other and fill the file exactly.
-    fn sections(&self, encoding: Encoding) -> Option<Sections> {
+    fn regions(&self, encoding: Encoding, stored: Option<Stored>) -> Option<Regions> {
         let values = self.parameters.checked_mul(8)?.checked_add(LEN as u64)?;
-        let directory_len = encoding.entries(self.blocks).checked_mul(Entry::LEN)?;
+        let directory_len = match stored {
+            Some(stored) => stored.entries(self.entries).checked_mul(Entry::LEN)?,
+            None => self.entries * section::ENTRY_LEN,
+        };
         let checksums = self.directory_offset.checked_add(directory_len)?;
         let chunks = Chunks {
             start: values,
             end: checksums,
         };
         let in_order = values <= self.directory_offset && self.directory_offset < checksums;
-        (in_order && chunks.file_len()? == self.file_len).then_some(Sections {
+        (in_order && chunks.file_len()? == self.file_len).then_some(Regions {
             encoding,
+            stored,
             parameters: LEN..values as usize,
             chunks,
         })
     }
 }
 
-impl Sections {
+impl Regions {
     pub fn damaged_parameters(&self) -> Error {
         Error::damaged(Part::Parameters, LEN as u64..self.parameters.end as u64)
     }
@@ -159,7 +174,7 @@ fn signed_header(file: &[u8]) -> Result<&[u8; LEN], Error> {
         return Err(Error::NotATable);
     }
     match array_at(file, MAGIC.len() as u64).map(|&bytes| u32::from_le_bytes(bytes)) {
-        Some(found) if found > VERSION => Err(Error::NewerVersion { found }),
+        Some(found) if found > SECTIONS_VERSION => Err(Error::NewerVersion { found }),
         _ => file.first_chunk().ok_or(Error::Truncated {
             expected: LEN as u64,
             found: file.len() as u64,

@@ -1,21 +1,26 @@
 //! The byte layout of a table, as docs/format.md specifies it:
 //!
 //! ```text
-//! header | parameters | packed blocks | directory | chunk checksums
+//! header | parameters | values | directory | chunk checksums
 //! ```
+//!
+//! In version 1 the values are packed blocks, and in version 2 named sections.
 
 #[doc(hidden)]
 pub mod block;
 #[doc(hidden)]
 pub mod chunk;
 pub mod header;
+#[doc(hidden)]
+pub mod section;
 
 use core::fmt;
 use core::str::FromStr;
 
 use crate::GameError;
+use block::Stored;
 
-/// How a table trades size for probing time. Both encodings give the same answers.
+/// How a table trades size for probing time. All encodings give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Encoding {
@@ -24,23 +29,19 @@ pub enum Encoding {
     Fast = 0,
     /// Every other ply is stored, and a probe of the rest reads one value for each move.
     Small = 1,
+    /// The smallest table. It holds what the rules cannot tell, and of boards only those that a
+    /// real game reaches.
+    Tiny = 2,
 }
 
 impl Encoding {
-    /// The number of a block's directory entry, or `None` if the block is not stored.
+    /// The blocks of a game's index that it stores, if it codes values as packed blocks.
     #[doc(hidden)]
-    #[inline]
-    pub fn entry_of(self, block: u64) -> Option<u64> {
-        let shift = self as u64;
-        (block & shift == 0).then_some(block >> shift)
-    }
-
-    /// The number of directory entries in a table of so many blocks.
-    #[doc(hidden)]
-    pub fn entries(self, blocks: u64) -> u64 {
+    pub fn packed_blocks(self) -> Option<Stored> {
         match self {
-            Encoding::Fast => blocks,
-            Encoding::Small => blocks.div_ceil(2),
+            Encoding::Fast => Some(Stored::All),
+            Encoding::Small => Some(Stored::Even),
+            Encoding::Tiny => None,
         }
     }
 
@@ -52,6 +53,7 @@ impl Encoding {
         match self {
             Encoding::Fast => "fast",
             Encoding::Small => "small",
+            Encoding::Tiny => "tiny",
         }
     }
 }

@@ -79,7 +79,7 @@ impl<'a> Staircase<'a> {
 
     pub(super) fn of_file(file: &TableFile<'a>) -> Result<Self, Error> {
         file.expect_game::<Self>()?;
-        let damaged = || file.sections.damaged_parameters();
+        let damaged = || file.regions.damaged_parameters();
         let [rows, columns, kind, size] = file.leading_parameters::<LEADING_PARAMETERS>()?;
         let size = size.try_into().map_err(|_| damaged())?;
         let split = match kind {
@@ -88,7 +88,7 @@ impl<'a> Staircase<'a> {
             _ => return Err(Error::Unsupported),
         };
         Self::check_size(rows, columns).map_err(|_| damaged())?;
-        let mut matrices = file.sections.parameters.clone();
+        let mut matrices = file.regions.parameters.clone();
         matrices.start += 8 * LEADING_PARAMETERS;
         if matrices.len() != 2 * 8 * rows * columns {
             return Err(damaged());

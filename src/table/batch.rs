@@ -3,8 +3,9 @@
 
 use core::ops::Range;
 
-use super::{Entry, Table};
+use super::Table;
 use crate::bytes::array_at;
+use crate::format::block::{Entry, Stored};
 use crate::prefetch::prefetch;
 use crate::{Error, Game, Index};
 
@@ -13,16 +14,15 @@ const GROUP: usize = 64;
 const CACHED: usize = 4 << 20;
 
 impl<G: Game> Table<'_, G> {
-    /// The value of each position, in order. On a table larger than the processor's cache this is
-    /// faster than [`Table::value`] in a loop. It reads up to 64 positions ahead.
-    pub fn values(
+    pub(crate) fn read_ahead_of(
         &self,
-        positions: impl IntoIterator<Item = G::Position>,
+        positions: impl Iterator<Item = G::Position>,
     ) -> impl Iterator<Item = Result<G::Value, Error>> {
+        let is_large = self.file.as_bytes().len() > CACHED;
         Values {
             table: self,
-            is_cached: self.file.as_bytes().len() <= CACHED,
-            positions: positions.into_iter().fuse(),
+            ahead: self.file.regions.stored.filter(|_| is_large),
+            positions: positions.fuse(),
             group: [None; GROUP],
             indices: [REFUSED; GROUP],
             waiting: 0..0,
@@ -31,18 +31,18 @@ impl<G: Game> Table<'_, G> {
 
     /// Visits the entry's offset and the slot of each value that a probe of `position` reads.
     #[inline(always)]
-    fn reads(&self, position: G::Position, index: Index, visit: impl Fn(u64, u64)) {
-        match self.entry_offset(index) {
+    fn reads(&self, stored: Stored, position: G::Position, index: Index, visit: impl Fn(u64, u64)) {
+        match self.entry_offset(stored, index) {
             Some(entry) => visit(entry, index.slot),
-            None => self.reads_of_successors(position, visit),
+            None => self.reads_of_successors(stored, position, visit),
         }
     }
 
     #[inline(never)]
-    fn reads_of_successors(&self, position: G::Position, visit: impl Fn(u64, u64)) {
+    fn reads_of_successors(&self, stored: Stored, position: G::Position, visit: impl Fn(u64, u64)) {
         for step in self.game.moves(position) {
             let index = self.game.index(step.next);
-            if let Some(entry) = self.entry_offset(index) {
+            if let Some(entry) = self.entry_offset(stored, index) {
                 visit(entry, index.slot);
             }
         }
@@ -57,7 +57,8 @@ const REFUSED: Index = Index {
 
 struct Values<'t, 'a, G: Game, I> {
     table: &'t Table<'a, G>,
-    is_cached: bool,
+    /// The blocks that are stored, if it pays to read ahead in them.
+    ahead: Option<Stored>,
     positions: I,
     group: [Option<G::Position>; GROUP],
     indices: [Index; GROUP],
@@ -66,7 +67,7 @@ struct Values<'t, 'a, G: Game, I> {
 
 impl<G: Game, I: Iterator<Item = G::Position>> Values<'_, '_, G, I> {
     #[inline(never)]
-    fn read_ahead(&mut self) {
+    fn read_ahead(&mut self, stored: Stored) {
         let (table, bytes) = (self.table, self.table.file.as_bytes());
         let mut count = 0;
         while count < GROUP
@@ -75,7 +76,7 @@ impl<G: Game, I: Iterator<Item = G::Position>> Values<'_, '_, G, I> {
             (self.group[count], self.indices[count]) = match table.game.admit(position) {
                 Ok(position) => {
                     let index = table.game.index(position);
-                    table.reads(position, index, |entry, _| prefetch(bytes, entry));
+                    table.reads(stored, position, index, |entry, _| prefetch(bytes, entry));
                     (Some(position), index)
                 }
                 Err(_) => (Some(position), REFUSED),
@@ -84,7 +85,7 @@ impl<G: Game, I: Iterator<Item = G::Position>> Values<'_, '_, G, I> {
         }
         for (&position, &index) in self.group.iter().zip(&self.indices).take(count) {
             if let (Some(position), true) = (position, index.block != REFUSED.block) {
-                table.reads(position, index, |entry, slot| {
+                table.reads(stored, position, index, |entry, slot| {
                     if let Some(entry) = array_at(bytes, entry) {
                         prefetch(bytes, Entry::decode(entry).word_offset(slot));
                     }
@@ -100,18 +101,18 @@ impl<G: Game, I: Iterator<Item = G::Position>> Iterator for Values<'_, '_, G, I>
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.is_cached {
+        let Some(stored) = self.ahead else {
             return Some(self.table.value(self.positions.next()?));
-        }
+        };
         if self.waiting.is_empty() {
-            self.read_ahead();
+            self.read_ahead(stored);
         }
         let (table, nth) = (self.table, self.waiting.next()? % GROUP);
         let (position, index) = (self.group[nth]?, self.indices[nth]);
         if index.block == REFUSED.block {
             return Some(table.value(position));
         }
-        let score = table.score_at(position, index);
+        let score = table.packed_score(stored, position, index);
         Some(score.map(|score| table.game.value(position, score)))
     }
 

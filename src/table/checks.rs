@@ -26,7 +26,7 @@ impl Checks {
     /// Whether those bytes lie in one chunk that has already passed.
     #[inline(always)]
     pub fn have_covered(&self, offset: u64, len: u64) -> bool {
-        offset % chunk::LEN <= chunk::LEN - len && self.has_passed(offset / chunk::LEN)
+        offset % chunk::LEN + len <= chunk::LEN && self.has_passed(offset / chunk::LEN)
     }
 
     #[cold]

@@ -4,13 +4,15 @@ mod batch;
 mod checks;
 mod moves;
 mod open;
+mod packed;
+pub mod source;
 
 pub use moves::Move;
 
-use crate::bytes::array_at;
-use crate::format::block::Entry;
-use crate::{Error, Game, GridGame, Index, Part, PositionError, TableFile};
+use crate::play::Playable;
+use crate::{Error, GridGame, PositionError, TableFile};
 use checks::Checks;
+use source::Source;
 
 /// A solved game. It is immutable, so any number of threads can probe it at once.
 ///
@@ -23,13 +25,15 @@ pub struct Table<'a, G> {
     checks: Option<Checks>,
 }
 
-impl<'a, G: Game> Table<'a, G> {
-    /// Joins a file to the game that made it, and refuses any other game.
+impl<'a, G: Playable> Table<'a, G> {
+    /// Joins a file to the game that made it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::WrongGame`] or [`Error::WrongParameters`] for a table of any other game, and
+    /// [`Error::Unsupported`] if this release cannot read the game in the file's encoding.
     pub fn new(file: TableFile<'a>, game: G) -> Result<Self, Error> {
-        file.expect_game::<G>()?;
-        if !file.parameters().eq(game.parameters()) || file.header.blocks != game.blocks() {
-            return Err(Error::WrongParameters { game: G::NAME });
-        }
+        game.check_file(&file)?;
         Ok(Table {
             file,
             game,
@@ -55,66 +59,58 @@ impl<'a, G: Game> Table<'a, G> {
         &self.file
     }
 
-    /// Checks every byte against its checksum, and names the first damaged part.
+    /// Checks every byte against its checksum.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Damaged`] names the first damaged part.
     pub fn verify(&self) -> Result<(), Error> {
         self.file.verify()
     }
 
     /// The result of perfect play from a position.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Position`] if the table does not hold the position, and [`Error::Damaged`] if the
+    /// probe meets damage. Every other probe fails in the same ways.
     #[inline(always)]
     pub fn value(&self, position: G::Position) -> Result<G::Value, Error> {
-        self.probe(position, G::value)
+        G::probe(self, position, G::value)
     }
 
-    /// That result as the plain number that [`Game::moves`] and [`Game::final_score`] add up to.
+    /// That result as the plain number that the moves' scores and the final score add up to.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Table::value`].
     #[inline(always)]
     pub fn score(&self, position: G::Position) -> Result<i64, Error> {
-        self.probe(position, |_, _, score| score)
+        G::probe(self, position, |_, _, score| score)
     }
 
-    #[inline(always)]
-    fn probe<T>(
+    /// The value of each position, in order. On a table larger than the processor's cache this is
+    /// faster than [`Table::value`] in a loop. It reads up to 64 positions ahead.
+    pub fn values(
         &self,
-        position: G::Position,
-        present: impl Fn(&G, G::Position, i64) -> T,
-    ) -> Result<T, Error> {
-        match self.quick_score(position) {
-            Some(score) => Ok(present(&self.game, position, score)),
-            None if G::HAS_QUICK_INDEX => self.full_probe_out_of_line(position, present),
-            None => self.full_probe(position, present),
-        }
-    }
-
-    /// The score, if nothing is out of the ordinary. It calls nothing and has one way out, so a
-    /// loop of probes is short and many of them wait for memory at once.
-    #[inline(always)]
-    fn quick_score(&self, position: G::Position) -> Option<i64> {
-        let index = self.game.quick_index(position)?;
-        let entry_offset = self.entry_offset(index)?;
-        let (stored, word_offset) = self.unchecked(entry_offset, index.slot)?;
-        let is_sound = self.checks.as_ref().is_none_or(|checks| {
-            checks.have_covered(entry_offset, Entry::LEN) && checks.have_covered(word_offset, 8)
-        });
-        is_sound.then(|| self.game.to_move(position).orient(stored))
+        positions: impl IntoIterator<Item = G::Position>,
+    ) -> impl Iterator<Item = Result<G::Value, Error>> {
+        G::probe_each(self, positions.into_iter())
     }
 
     #[inline(always)]
-    fn full_probe<T>(
+    pub(crate) fn full_probe<T>(
         &self,
         position: G::Position,
         present: impl Fn(&G, G::Position, i64) -> T,
     ) -> Result<T, Error> {
         let position = self.game.admit(position)?;
-        Ok(present(
-            &self.game,
-            position,
-            self.admitted_score(position)?,
-        ))
+        Ok(present(&self.game, position, G::look_up(self, position)?))
     }
 
     #[cold]
     #[inline(never)]
-    fn full_probe_out_of_line<T>(
+    pub(crate) fn full_probe_out_of_line<T>(
         &self,
         position: G::Position,
         present: impl Fn(&G, G::Position, i64) -> T,
@@ -122,81 +118,12 @@ impl<'a, G: Game> Table<'a, G> {
         self.full_probe(position, present)
     }
 
-    #[inline(always)]
-    fn admitted_score(&self, position: G::Position) -> Result<i64, Error> {
-        self.score_at(position, self.game.index(position))
-    }
-
-    #[inline(always)]
-    fn score_at(&self, position: G::Position, index: Index) -> Result<i64, Error> {
-        match self.entry_offset(index) {
-            Some(entry) => Ok(self
-                .game
-                .to_move(position)
-                .orient(self.stored(entry, index.slot)?)),
-            None => self.search_one_ply(position),
+    #[inline]
+    pub(crate) fn source(&self) -> Source<'_> {
+        Source {
+            file: &self.file,
+            checks: self.checks.as_ref(),
         }
-    }
-
-    /// The score of a position that `small` leaves out. Its successors are all stored.
-    ///
-    /// It is cold so that a loop of direct probes keeps its registers.
-    #[cold]
-    #[inline(never)]
-    fn search_one_ply(&self, position: G::Position) -> Result<i64, Error> {
-        let mover = self.game.to_move(position);
-        let mut best = None;
-        for step in self.game.moves(position) {
-            let index = self.game.index(step.next);
-            let entry = self.entry_offset(index).ok_or(PositionError::NotInGame)?;
-            let reply = self.stored(entry, index.slot)?;
-            best = best.max(Some(mover.orient(step.score).wrapping_sub(reply)));
-        }
-        Ok(best.map_or_else(
-            || self.game.final_score(position),
-            |best| mover.orient(best),
-        ))
-    }
-
-    /// The file offset of a block's directory entry, if the block is stored.
-    #[inline(always)]
-    fn entry_offset(&self, index: Index) -> Option<u64> {
-        let number = self.file.encoding().entry_of(index.block)?;
-        Some(
-            self.file
-                .header
-                .directory_offset
-                .wrapping_add(number.wrapping_mul(Entry::LEN)),
-        )
-    }
-
-    /// A stored value, which is from the mover's side.
-    #[inline(always)]
-    fn stored(&self, entry_offset: u64, slot: u64) -> Result<i64, Error> {
-        let stray = || {
-            Error::damaged(
-                Part::Directory,
-                entry_offset..entry_offset.saturating_add(Entry::LEN),
-            )
-        };
-        let (stored, word_offset) = self.unchecked(entry_offset, slot).ok_or_else(stray)?;
-        if let Some(checks) = &self.checks {
-            checks.cover(&self.file, entry_offset, Entry::LEN)?;
-            checks.cover(&self.file, word_offset, 8)?;
-        }
-        Ok(stored)
-    }
-
-    /// That value, unchecked, and the offset of the word that holds it.
-    #[inline(always)]
-    fn unchecked(&self, entry_offset: u64, slot: u64) -> Option<(i64, u64)> {
-        let bytes: &[u8] = &self.file.bytes;
-        let entry = Entry::decode(array_at(bytes, entry_offset)?);
-        let word_offset = entry.word_offset(slot);
-        Some((
-            entry.unpack(slot, array_at(bytes, word_offset)?),
-            word_offset,
-        ))
     }
 }
 
@@ -207,6 +134,10 @@ impl<G: GridGame> Table<'_, G> {
     }
 
     /// Reads a position in the full notation or any short form.
+    ///
+    /// # Errors
+    ///
+    /// The error says what is wrong with the text.
     pub fn parse(&self, text: &str) -> Result<G::Position, PositionError> {
         self.game.parse(text)
     }

@@ -4,11 +4,12 @@ use core::cmp::Reverse;
 use core::fmt;
 
 use super::Table;
-use crate::{Error, Game, Step};
+use crate::play::Playable;
+use crate::{Error, Step};
 
 /// A legal move and what it is worth.
 #[non_exhaustive]
-pub struct Move<G: Game> {
+pub struct Move<G: Playable> {
     /// What the mover does: for the built-in games, the [`Cell`](crate::Cell) taken.
     pub action: G::Action,
     /// The value of the position if this move is played, the move's own score included.
@@ -21,15 +22,15 @@ pub struct Move<G: Game> {
     pub next: G::Position,
 }
 
-impl<G: Game> Clone for Move<G> {
+impl<G: Playable> Clone for Move<G> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<G: Game> Copy for Move<G> {}
+impl<G: Playable> Copy for Move<G> {}
 
-impl<G: Game> fmt::Debug for Move<G> {
+impl<G: Playable> fmt::Debug for Move<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Move")
             .field("action", &self.action)
@@ -43,11 +44,15 @@ impl<G: Game> fmt::Debug for Move<G> {
 
 /// A move's worth to the mover, then its place in the game's list. The least comes first.
 type Rank = (Reverse<i64>, usize);
-type Ranked<G> = (Rank, Step<<G as Game>::Action, <G as Game>::Position>);
+type Ranked<G> = (Rank, Step<<G as Playable>::Action, <G as Playable>::Position>);
 
-impl<G: Game> Table<'_, G> {
+impl<G: Playable> Table<'_, G> {
     /// Every legal move, best first for the mover. Ties keep the game's order, which on a grid is
     /// the top row first and then the left column.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Table::value`].
     pub fn moves(&self, position: G::Position) -> Result<impl Iterator<Item = Move<G>>, Error> {
         let mut moves = Moves {
             table: self,
@@ -61,6 +66,10 @@ impl<G: Game> Table<'_, G> {
     }
 
     /// The moves that tie for best.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Table::value`].
     pub fn best_moves(
         &self,
         position: G::Position,
@@ -69,6 +78,10 @@ impl<G: Game> Table<'_, G> {
     }
 
     /// The first of [`Table::moves`], or `None` if the game is over.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Table::value`].
     pub fn best_move(&self, position: G::Position) -> Result<Option<Move<G>>, Error> {
         let position = self.game.admit(position)?;
         let mut best: Option<Ranked<G>> = None;
@@ -97,7 +110,8 @@ impl<G: Game> Table<'_, G> {
             .moves(position)
             .enumerate()
             .map(move |(place, step)| {
-                let score = step.score.wrapping_add(self.admitted_score(step.next)?);
+                let rest = G::look_up(self, step.next)?;
+                let score = self.game.score_through(step.score, rest);
                 Ok(((Reverse(mover.orient(score)), place), step))
             })
     }
@@ -119,7 +133,7 @@ impl<G: Game> Table<'_, G> {
 const PAGE: usize = 32;
 
 /// Sorts any number of moves without an allocator, a page at a time.
-struct Moves<'t, 'a, G: Game> {
+struct Moves<'t, 'a, G: Playable> {
     table: &'t Table<'a, G>,
     position: G::Position,
     page: [Option<Ranked<G>>; PAGE],
@@ -127,7 +141,7 @@ struct Moves<'t, 'a, G: Game> {
     best: Option<Reverse<i64>>,
 }
 
-impl<G: Game> Moves<'_, '_, G> {
+impl<G: Playable> Moves<'_, '_, G> {
     /// Fills the page with the moves that come next after `last`.
     fn turn_page(&mut self, last: Option<Rank>) -> Result<(), Error> {
         let mut len = 0;
@@ -153,7 +167,7 @@ impl<G: Game> Moves<'_, '_, G> {
     }
 }
 
-impl<G: Game> Iterator for Moves<'_, '_, G> {
+impl<G: Playable> Iterator for Moves<'_, '_, G> {
     type Item = Move<G>;
 
     fn next(&mut self) -> Option<Move<G>> {

@@ -52,7 +52,7 @@ impl TicTacToe {
         };
         let game = Self::new(rows, columns, line, rule).ok();
         game.and_then(|game| game.with_low_cells(low_cells.try_into().ok()?))
-            .ok_or_else(|| file.sections.damaged_parameters())
+            .ok_or_else(|| file.regions.damaged_parameters())
     }
 
     /// The number of cells in a line.

@@ -1,0 +1,93 @@
+//! Reading `fast` and `small`: a position's index names a directory entry, and the entry a word.
+
+use super::Table;
+use crate::bytes::array_at;
+use crate::format::block::{Entry, Stored};
+use crate::{Error, Game, Index, Part, PositionError};
+
+impl<G: Game> Table<'_, G> {
+    /// The score, if nothing is out of the ordinary. It calls nothing and has one way out, so a
+    /// loop of probes is short and many of them wait for memory at once.
+    #[inline(always)]
+    pub(crate) fn quick_score(&self, position: G::Position) -> Option<i64> {
+        let index = self.game.quick_index(position)?;
+        let entry_offset = self.entry_offset(self.file.regions.stored?, index)?;
+        let (value, word_offset) = self.unchecked(entry_offset, index.slot)?;
+        let is_sound = self.checks.as_ref().is_none_or(|checks| {
+            checks.have_covered(entry_offset, Entry::LEN) && checks.have_covered(word_offset, 8)
+        });
+        is_sound.then(|| self.game.to_move(position).orient(value))
+    }
+
+    #[inline(always)]
+    pub(crate) fn packed_score(
+        &self,
+        stored: Stored,
+        position: G::Position,
+        index: Index,
+    ) -> Result<i64, Error> {
+        match self.entry_offset(stored, index) {
+            Some(entry) => Ok(self
+                .game
+                .to_move(position)
+                .orient(self.unpack(entry, index.slot)?)),
+            None => self.search_one_ply(stored, position),
+        }
+    }
+
+    /// The score of a position that is left out. Its successors are all stored.
+    ///
+    /// It is cold so that a loop of direct probes keeps its registers.
+    #[cold]
+    #[inline(never)]
+    fn search_one_ply(&self, stored: Stored, position: G::Position) -> Result<i64, Error> {
+        let mover = self.game.to_move(position);
+        let mut best = None;
+        for step in self.game.moves(position) {
+            let index = self.game.index(step.next);
+            let entry = self.entry_offset(stored, index);
+            let reply = self.unpack(entry.ok_or(PositionError::NotInGame)?, index.slot)?;
+            best = best.max(Some(mover.orient(step.score).wrapping_sub(reply)));
+        }
+        Ok(best.map_or_else(
+            || self.game.final_score(position),
+            |best| mover.orient(best),
+        ))
+    }
+
+    /// The file offset of a block's directory entry, if the block is stored.
+    #[inline(always)]
+    pub(super) fn entry_offset(&self, stored: Stored, index: Index) -> Option<u64> {
+        let within = stored.entry_of(index.block)?.wrapping_mul(Entry::LEN);
+        Some(self.file.header.directory_offset.wrapping_add(within))
+    }
+
+    /// A stored value, which is from the mover's side.
+    #[inline(always)]
+    fn unpack(&self, entry_offset: u64, slot: u64) -> Result<i64, Error> {
+        let stray = || {
+            Error::damaged(
+                Part::Directory,
+                entry_offset..entry_offset.saturating_add(Entry::LEN),
+            )
+        };
+        let (value, word_offset) = self.unchecked(entry_offset, slot).ok_or_else(stray)?;
+        if let Some(checks) = &self.checks {
+            checks.cover(&self.file, entry_offset, Entry::LEN)?;
+            checks.cover(&self.file, word_offset, 8)?;
+        }
+        Ok(value)
+    }
+
+    /// That value, unchecked, and the offset of the word that holds it.
+    #[inline(always)]
+    fn unchecked(&self, entry_offset: u64, slot: u64) -> Option<(i64, u64)> {
+        let bytes: &[u8] = &self.file.bytes;
+        let entry = Entry::decode(array_at(bytes, entry_offset)?);
+        let word_offset = entry.word_offset(slot);
+        Some((
+            entry.unpack(slot, array_at(bytes, word_offset)?),
+            word_offset,
+        ))
+    }
+}

@@ -1,0 +1,76 @@
+//! Reading a table's named sections, within bounds and, in a checked table, under their checksums.
+
+use core::ops::Range;
+
+use super::checks::Checks;
+use crate::format::section::{self, Name};
+use crate::{Error, Part, TableFile};
+
+/// A file, and the checks that its reads must pass.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'t> {
+    pub(super) file: &'t TableFile<'t>,
+    pub(super) checks: Option<&'t Checks>,
+}
+
+impl<'t> Source<'t> {
+    /// The section of this name. A table without it is of a kind that this release lacks.
+    #[inline]
+    pub fn section(self, name: Name) -> Result<Span<'t>, Error> {
+        let (file, chunks) = (self.file, self.file.regions.chunks);
+        let directory = &file.bytes[file.header.directory_offset as usize..chunks.end as usize];
+        let found = section::find(directory, chunks.start, name).ok_or(Error::Unsupported)?;
+        let values = Span {
+            source: self,
+            start: 0,
+            end: file.header.directory_offset,
+        };
+        values.part(found)
+    }
+}
+
+/// A section or a part of one. It lies within the file, and nothing of it is read until asked for.
+#[derive(Clone, Copy, Debug)]
+pub struct Span<'t> {
+    source: Source<'t>,
+    start: u64,
+    end: u64,
+}
+
+impl<'t> Span<'t> {
+    /// The part at these offsets from its start.
+    #[inline]
+    pub fn part(self, range: Range<u64>) -> Result<Span<'t>, Error> {
+        if range.start > range.end || range.end > self.end - self.start {
+            return Err(self.damaged());
+        }
+        Ok(Span {
+            start: self.start + range.start,
+            end: self.start + range.end,
+            ..self
+        })
+    }
+
+    /// All its bytes.
+    #[inline]
+    pub fn bytes(self) -> Result<&'t [u8], Error> {
+        let Source { file, checks } = self.source;
+        if let (Some(checks), true) = (checks, self.start < self.end) {
+            checks.cover(file, self.start, self.end - self.start)?;
+        }
+        Ok(&file.bytes[self.start as usize..self.end as usize])
+    }
+
+    /// The `N` bytes at an offset from its start.
+    #[inline]
+    pub fn array<const N: usize>(self, offset: u64) -> Result<&'t [u8; N], Error> {
+        let bytes = self.part(offset..offset.wrapping_add(N as u64))?.bytes()?;
+        bytes.first_chunk().ok_or_else(|| self.damaged())
+    }
+
+    /// The error for bytes that no writer gives.
+    #[cold]
+    pub fn damaged(self) -> Error {
+        Error::damaged(Part::Values, self.start..self.end)
+    }
+}
