@@ -66,7 +66,7 @@ struct ReadmeExamples;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bits::{low_ones, places};
-    pub use crate::format::{block, chunk, header, section};
+    pub use crate::format::{block, chunk, header, retrieval, section};
     pub use crate::prefetch::prefetch;
     pub use crate::staircase::layout as staircase;
     pub use crate::table::source::{Source, Span};

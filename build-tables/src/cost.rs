@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use retrotab::internal::{block::Entry, chunk, header};
-use retrotab::{Encoding, Game};
+use retrotab::Game;
+use retrotab::internal::block::{Entry, Stored};
+use retrotab::internal::{chunk, header};
 
-use crate::engine::WAVE_SLOTS;
+/// The slots in a wave: enough to hide its start and end, few enough to hold packed in memory.
+pub const WAVE_SLOTS: usize = 1 << 22;
 
 /// What a build needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,10 +43,10 @@ impl Forecast {
         levels.saturating_add(game.blocks().saturating_mul(12))
     }
 
-    pub(crate) fn cost(&self, game: &impl Game, encoding: Encoding) -> Cost {
+    pub(crate) fn cost(&self, game: &impl Game, stored: Stored) -> Cost {
         let packed =
-            |slots: u64| u128::from(encoding.entries(slots)) * u128::from(self.value_bits) / 8;
-        let directory = u128::from(encoding.entries(game.blocks())) * u128::from(Entry::LEN);
+            |slots: u64| u128::from(stored.entries(slots)) * u128::from(self.value_bits) / 8;
+        let directory = u128::from(stored.entries(game.blocks())) * u128::from(Entry::LEN);
         let body = packed(self.slots) + directory;
         let checksums = 8 * body.div_ceil(chunk::LEN.into());
         let front = header::LEN + 8 * game.parameters().count();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use retrotab::{Index, MAX_VALUE, PositionError};
+use retrotab::{Encoding, Index, MAX_VALUE, PositionError};
 
 use crate::ByteCount;
 
@@ -28,6 +28,12 @@ pub enum BuildError {
     NotEnoughDisk { needed: u64, available: u64 },
     #[error("a game's name is 1 to 32 printable ASCII characters, found {name:?}")]
     BadName { name: &'static str },
+    #[error("{game} has no `{encoding}` encoding; use `{instead}`")]
+    UnsuitedEncoding {
+        game: &'static str,
+        encoding: Encoding,
+        instead: Encoding,
+    },
     #[error("the game has no positions")]
     NoPositions,
     #[error("block {block} is in level {level}, but the game has {levels} levels")]

@@ -20,10 +20,13 @@
 //!
 //! A build script takes `default-features = false`, and compiles nothing of the command.
 
+mod buffer;
 mod builder;
 #[cfg(feature = "command")]
 pub mod command;
 mod cost;
+mod crew;
+mod encoding;
 mod engine;
 mod error;
 #[cfg(feature = "input")]

@@ -1,12 +1,13 @@
-//! Which kernel solves which game.
+//! Which kernel solves which game, and which encodings it has.
 
-use retrotab::Game;
 use retrotab::internal::staircase::Split;
 use retrotab::staircase::Staircase;
 use retrotab::tictactoe::TicTacToe;
+use retrotab::{Encoding, Game};
 
 use crate::BuildError;
 use crate::cost::Forecast;
+use crate::encoding::Tiny;
 use crate::engine::Job;
 use crate::kernel::{general, staircase, tictactoe};
 
@@ -21,6 +22,17 @@ pub trait Solvable: Game + Sync + Sized {
     #[doc(hidden)]
     fn run(&self, job: Job<'_, '_>) -> Result<(), BuildError> {
         job.run(self, &general::GeneralKernel::new(self))
+    }
+
+    #[doc(hidden)]
+    fn tiny(&self) -> Option<&dyn Tiny> {
+        None
+    }
+
+    /// The encoding of a build that names none.
+    #[doc(hidden)]
+    fn usual_encoding(&self) -> Encoding {
+        Encoding::Fast
     }
 
     /// The same game under an index that would make a larger file but is quicker to solve.

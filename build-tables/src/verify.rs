@@ -11,8 +11,8 @@ use retrotab::{Game, Index, Table};
 use crate::Progress;
 use crate::workers::Workers;
 
-const SLOTS_A_TASK: u64 = 1 << 12;
-const TASKS_A_THREAD: usize = 256;
+const SLOTS_A_TASK: u64 = 1 << 14;
+const TASKS_A_THREAD: usize = 4;
 
 /// Why a table failed [`verify_deep`].
 #[derive(Debug, thiserror::Error)]
@@ -43,30 +43,22 @@ pub fn verify_deep<G: Game + Sync>(
     table.verify()?;
     let game = table.game();
     let slots = (0..game.blocks()).map(|block| game.block_len(block)).sum();
-    let mut pieces = (0..game.blocks()).flat_map(|block| {
+    let pieces = (0..game.blocks()).flat_map(|block| {
         let len = game.block_len(block);
         let starts = (0..len).step_by(SLOTS_A_TASK as usize);
         starts.map(move |start| (block, start..len.min(start + SLOTS_A_TASK)))
     });
-    let (workers, mut done) = (Workers::new(None), 0);
-    loop {
-        let wave: Vec<_> = pieces
-            .by_ref()
-            .take(TASKS_A_THREAD * workers.count())
-            .collect();
-        if wave.is_empty() {
-            return Ok(());
+    let (positions, mut done) = (table.file().positions(), 0);
+    let work = |(block, slots): (u64, Range<u64>)| {
+        prove(table, block, slots.clone()).map(|()| slots.end - slots.start)
+    };
+    Workers::new(None).stream(pieces, TASKS_A_THREAD, work, |proved| {
+        done += proved?;
+        match watcher(Progress::of_slots(done, slots, positions)).is_break() {
+            true => Err(VerifyError::Stopped),
+            false => Ok(()),
         }
-        done += wave
-            .iter()
-            .map(|(_, slots)| slots.end - slots.start)
-            .sum::<u64>();
-        let proofs = workers.map(wave, |(block, slots)| prove(table, block, slots));
-        proofs.into_iter().collect::<Result<(), _>>()?;
-        if watcher(Progress::of_slots(done, slots, table.file().positions())).is_break() {
-            return Err(VerifyError::Stopped);
-        }
-    }
+    })
 }
 
 fn prove<G: Game>(table: &Table<'_, G>, block: u64, slots: Range<u64>) -> Result<(), VerifyError> {

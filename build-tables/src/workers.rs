@@ -1,7 +1,8 @@
-//! Sharing a list of tasks among threads, the caller's included.
+//! Sharing tasks among threads.
 
+use std::collections::VecDeque;
 use std::num::NonZero;
-use std::sync::Mutex;
+use std::sync::mpsc;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -9,25 +10,31 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 const MOST_THREADS: usize = 256;
 
 pub struct Workers {
-    helpers: Option<ThreadPool>,
+    /// With none, the caller works alone.
+    pool: Option<ThreadPool>,
 }
 
 impl Workers {
     /// So many threads, or one for each core. Where threads cannot start, the caller works alone.
     pub fn new(threads: Option<NonZero<usize>>) -> Workers {
-        let threads = threads.or_else(|| std::thread::available_parallelism().ok());
-        let helpers = threads.map_or(0, |threads| threads.get().min(MOST_THREADS) - 1);
         let start = |count| ThreadPoolBuilder::new().num_threads(count).build().ok();
         Workers {
-            helpers: Some(helpers).filter(|&count| count > 0).and_then(start),
+            pool: Some(Self::wanted(threads))
+                .filter(|&count| count > 1)
+                .and_then(start),
         }
     }
 
+    /// The threads that [`Workers::new`] tries to start.
+    pub fn wanted(threads: Option<NonZero<usize>>) -> usize {
+        let threads = threads.or_else(|| std::thread::available_parallelism().ok());
+        threads.map_or(1, |threads| threads.get().min(MOST_THREADS))
+    }
+
     pub fn count(&self) -> usize {
-        1 + self
-            .helpers
+        self.pool
             .as_ref()
-            .map_or(0, ThreadPool::current_num_threads)
+            .map_or(1, ThreadPool::current_num_threads)
     }
 
     /// The result of each task, in order.
@@ -35,35 +42,54 @@ impl Workers {
         self.map_beside(tasks, work, || ()).0
     }
 
-    /// The same, but the calling thread does `chore` before it joins in.
+    /// The same, while the calling thread does `chore`.
     pub fn map_beside<T: Send, R: Send, C>(
         &self,
         tasks: Vec<T>,
         work: impl Fn(T) -> R + Sync,
         chore: impl FnOnce() -> C,
     ) -> (Vec<R>, C) {
-        let wanted = tasks.len().min(self.count()).saturating_sub(1);
-        let mut results: Vec<Option<R>> = tasks.iter().map(|_| None).collect();
-        let queue = Mutex::new(tasks.into_iter().zip(&mut results));
-        let take = || queue.lock().expect("no task runs under the lock").next();
-        let drain = || {
-            while let Some((task, result)) = take() {
-                *result = Some(work(task));
-            }
-        };
-        let lead = || {
+        let Some(pool) = self.pool.as_ref().filter(|_| tasks.len() > 1) else {
             let done = chore();
-            drain();
-            done
+            return (tasks.into_iter().map(work).collect(), done);
         };
-        let done = match &self.helpers {
-            Some(helpers) => helpers.in_place_scope(|scope| {
-                (0..wanted).for_each(|_| scope.spawn(|_| drain()));
-                lead()
-            }),
-            None => lead(),
-        };
-        drop(queue);
+        let mut results: Vec<Option<R>> = tasks.iter().map(|_| None).collect();
+        let done = pool.in_place_scope_fifo(|scope| {
+            for (task, result) in tasks.into_iter().zip(&mut results) {
+                scope.spawn_fifo(|_| *result = Some(work(task)));
+            }
+            chore()
+        });
         (results.into_iter().flatten().collect(), done)
+    }
+
+    /// Works through any number of tasks, at most so many for each thread at a time. The calling
+    /// thread hands each result to `take`, in order, and the first error ends the work.
+    pub fn stream<T: Send, R: Send, E>(
+        &self,
+        mut tasks: impl Iterator<Item = T>,
+        tasks_a_thread: usize,
+        work: impl Fn(T) -> R + Sync,
+        mut take: impl FnMut(R) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(pool) = &self.pool else {
+            return tasks.map(work).try_for_each(take);
+        };
+        let (work, mut pending) = (&work, VecDeque::new());
+        pool.in_place_scope_fifo(|scope| {
+            loop {
+                let room = tasks_a_thread * self.count() - pending.len();
+                for task in tasks.by_ref().take(room) {
+                    let (sender, result) = mpsc::sync_channel(1);
+                    scope.spawn_fifo(move |_| drop(sender.send(work(task))));
+                    pending.push_back(result);
+                }
+                // A task that sends nothing has panicked, and the scope passes that on.
+                match pending.pop_front().and_then(|result| result.recv().ok()) {
+                    Some(result) => take(result)?,
+                    None => return Ok(()),
+                }
+            }
+        })
     }
 }

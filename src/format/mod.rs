@@ -12,6 +12,8 @@ pub mod block;
 pub mod chunk;
 pub mod header;
 #[doc(hidden)]
+pub mod retrieval;
+#[doc(hidden)]
 pub mod section;
 
 use core::fmt;

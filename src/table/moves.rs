@@ -44,7 +44,10 @@ impl<G: Playable> fmt::Debug for Move<G> {
 
 /// A move's worth to the mover, then its place in the game's list. The least comes first.
 type Rank = (Reverse<i64>, usize);
-type Ranked<G> = (Rank, Step<<G as Playable>::Action, <G as Playable>::Position>);
+type Ranked<G> = (
+    Rank,
+    Step<<G as Playable>::Action, <G as Playable>::Position>,
+);
 
 impl<G: Playable> Table<'_, G> {
     /// Every legal move, best first for the mover. Ties keep the game's order, which on a grid is

@@ -7,11 +7,15 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use fearless_simd::Level;
-use retrotab::Encoding;
+use retrotab::internal::block::Stored;
+use retrotab::{Encoding, GameName};
 
 use crate::cost::Forecast;
+use crate::crew::Crew;
+use crate::encoding::Tiny;
+use crate::encoding::packed::PackedWriter;
 use crate::engine::{Goal, Job};
-use crate::output::{Sink, Writer};
+use crate::output::{Journal, Sink, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;
 use crate::{BuildError, Cost, Progress, Solvable};
@@ -19,7 +23,7 @@ use crate::{BuildError, Cost, Progress, Solvable};
 /// Solves games. The same game and encoding give the same bytes on any machine and any number of
 /// threads. Memory holds two levels of positions, not the table.
 pub struct Builder<'a> {
-    encoding: Encoding,
+    encoding: Option<Encoding>,
     threads: Option<NonZero<usize>>,
     watcher: Box<Watcher<'a>>,
     vectors: Level,
@@ -45,10 +49,10 @@ impl Default for Builder<'_> {
 }
 
 impl<'a> Builder<'a> {
-    /// The `fast` encoding, on all cores.
+    /// All cores, and the `fast` encoding, or `tiny` for a board that has no other.
     pub fn new() -> Self {
         Builder {
-            encoding: Encoding::Fast,
+            encoding: None,
             threads: None,
             watcher: Box::new(|_| ControlFlow::Continue(())),
             vectors: Level::new(),
@@ -58,6 +62,7 @@ impl<'a> Builder<'a> {
     /// Sets the encoding.
     #[must_use]
     pub fn encoding(self, encoding: Encoding) -> Self {
+        let encoding = Some(encoding);
         Builder { encoding, ..self }
     }
 
@@ -79,7 +84,10 @@ impl<'a> Builder<'a> {
 
     /// What building `game` would take. This is quick for a built-in game of any size.
     pub fn cost(&self, game: &impl Solvable) -> Result<Cost, BuildError> {
-        Ok(game.forecast()?.cost(game, self.encoding))
+        Ok(match self.plan(game)?.1 {
+            Plan::Packed(stored, forecast) => forecast.cost(game, stored),
+            Plan::Tiny(tiny) => tiny.cost(Workers::wanted(self.threads)),
+        })
     }
 
     /// The value of one position, with no table made.
@@ -104,8 +112,7 @@ impl<'a> Builder<'a> {
 
     /// The bytes of the table of `game`.
     pub fn to_vec(&mut self, game: &impl Solvable) -> Result<Vec<u8>, BuildError> {
-        let forecast = game.forecast()?;
-        let cost = forecast.cost(game, self.encoding);
+        let cost = self.cost(game)?;
         let needed = cost.memory.saturating_add(cost.disk);
         check_memory(needed)?;
         let mut bytes = Vec::new();
@@ -113,7 +120,7 @@ impl<'a> Builder<'a> {
         bytes
             .try_reserve(likely_len)
             .map_err(|_| BuildError::AllocationFailed { needed })?;
-        self.write(game, forecast, &mut bytes)?;
+        self.write(game, &mut bytes, None)?;
         Ok(bytes)
     }
 
@@ -149,9 +156,10 @@ impl<'a> Builder<'a> {
     ) -> Result<Report, BuildError> {
         self.check_room(game, &path)?;
         let mut sink = crate::output::FileSink::open(crate::output::Paths::of(path.as_ref())?)?;
-        match self.write(game, game.forecast()?, &mut sink) {
+        let journal = sink.journal()?;
+        match self.write(game, &mut sink, Some(journal)) {
             Ok(resumed_bytes) => Ok(Report {
-                positions: game.positions(),
+                positions: self.cost(game)?.positions,
                 bytes: sink.publish()?,
                 resumed_bytes,
             }),
@@ -167,18 +175,37 @@ impl<'a> Builder<'a> {
         }
     }
 
+    fn plan<'g, G: Solvable>(&self, game: &'g G) -> Result<(Encoding, Plan<'g>), BuildError> {
+        let encoding = self.encoding.unwrap_or(game.usual_encoding());
+        let plan = match encoding.packed_blocks() {
+            Some(stored) => Plan::Packed(stored, game.forecast()?),
+            None => Plan::Tiny(game.tiny().ok_or(BuildError::UnsuitedEncoding {
+                game: G::NAME,
+                encoding,
+                instead: game.usual_encoding(),
+            })?),
+        };
+        Ok((encoding, plan))
+    }
+
     /// Returns the bytes taken over from an earlier build.
-    fn write(
+    fn write<G: Solvable>(
         &mut self,
-        game: &impl Solvable,
-        forecast: Forecast,
+        game: &G,
         sink: &mut dyn Sink,
+        journal: Option<Journal>,
     ) -> Result<u64, BuildError> {
-        let mut writer = Writer::new(game, self.encoding, sink)?;
-        self.run(game, forecast, Goal::Table(&mut writer))?;
-        let resumed_bytes = writer.resumed_bytes();
-        writer.finish()?;
-        Ok(resumed_bytes)
+        let (encoding, plan) = self.plan(game)?;
+        let name = GameName::new(G::NAME).ok_or(BuildError::BadName { name: G::NAME })?;
+        let mut writer = Writer::new(name, game.parameters(), encoding, sink, journal);
+        match plan {
+            Plan::Packed(stored, forecast) => {
+                let packed = PackedWriter::new(&mut writer, stored, game.blocks())?;
+                self.run(game, forecast, Goal::Table(packed))?;
+            }
+            Plan::Tiny(tiny) => tiny.write(&mut writer, self.crew(&Workers::new(self.threads)))?,
+        }
+        Ok(writer.resumed_bytes())
     }
 
     fn run(
@@ -187,19 +214,31 @@ impl<'a> Builder<'a> {
         forecast: Forecast,
         goal: Goal<'_, '_>,
     ) -> Result<(), BuildError> {
-        let is_small = forecast.slots < forecast.threads_pay_from;
+        let workers = Workers::new(match forecast.slots < forecast.threads_pay_from {
+            true => NonZero::new(1),
+            false => self.threads,
+        });
+        let crew = self.crew(&workers);
         game.run(Job {
             goal,
             forecast,
-            workers: &Workers::new(if is_small {
-                NonZero::new(1)
-            } else {
-                self.threads
-            }),
-            vectors: self.vectors,
-            watcher: &mut self.watcher,
+            crew,
         })
     }
+
+    fn crew<'c>(&'c mut self, workers: &'c Workers) -> Crew<'c> {
+        Crew {
+            workers,
+            vectors: self.vectors,
+            watcher: &mut self.watcher,
+        }
+    }
+}
+
+/// How a table will be made.
+enum Plan<'g> {
+    Packed(Stored, Forecast),
+    Tiny(&'g dyn Tiny),
 }
 
 #[cfg(feature = "files")]

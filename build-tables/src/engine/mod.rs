@@ -3,28 +3,25 @@
 //! A level is cut into *tasks*, which threads solve and pack independently. Tasks go out in
 //! *waves*, and one wave is written while the next is solved.
 
-mod buffer;
 mod resume;
 mod schedule;
 
 use fearless_simd::Level;
-use retrotab::{Encoding, Game, Index};
+use retrotab::internal::block::Stored;
+use retrotab::{Game, Index};
 
-use crate::cost::Forecast;
+use crate::buffer::Buffer;
+use crate::cost::{Forecast, WAVE_SLOTS};
+use crate::crew::Crew;
+use crate::encoding::packed::{Packed, PackedWriter};
 use crate::kernel::{Kernel, Lane, Task, dispatch};
-use crate::output::{Packed, Writer};
-use crate::progress::Watcher;
 use crate::workers::Workers;
 use crate::{BuildError, Progress};
-use buffer::Buffer;
 use schedule::{Portion, Schedule};
-
-/// The slots in a wave: enough to hide its start and end, few enough to hold packed in memory.
-pub const WAVE_SLOTS: usize = 1 << 22;
 
 pub enum Goal<'j, 'w> {
     /// Every value, written out.
-    Table(&'j mut Writer<'w>),
+    Table(PackedWriter<'j, 'w>),
     /// One value, from the mover's side.
     Score(Index, &'j mut i64),
 }
@@ -32,13 +29,11 @@ pub enum Goal<'j, 'w> {
 pub struct Job<'j, 'w> {
     pub(crate) goal: Goal<'j, 'w>,
     pub(crate) forecast: Forecast,
-    pub(crate) workers: &'j Workers,
-    pub(crate) vectors: Level,
-    pub(crate) watcher: &'j mut Watcher<'j>,
+    pub(crate) crew: Crew<'j>,
 }
 
 impl Job<'_, '_> {
-    pub(crate) fn run<K: Kernel>(self, game: &impl Game, kernel: &K) -> Result<(), BuildError> {
+    pub(crate) fn run<K: Kernel>(mut self, game: &impl Game, kernel: &K) -> Result<(), BuildError> {
         let refused = || BuildError::AllocationFailed {
             needed: self.forecast.solving_memory(game),
         };
@@ -46,27 +41,25 @@ impl Job<'_, '_> {
         let (solving, solved) = (buffer()?, buffer()?);
         let schedule = Schedule::new(game, kernel).ok_or_else(refused)?;
         let (slots, positions) = (self.forecast.slots, game.positions());
-        let mut report = |done| match (self.watcher)(Progress::of_slots(done, slots, positions)) {
-            std::ops::ControlFlow::Continue(()) => Ok(()),
-            std::ops::ControlFlow::Break(()) => Err(BuildError::Stopped),
-        };
+        let (workers, vectors) = (self.crew.workers, self.crew.vectors);
+        let mut report = |done| self.crew.report(Progress::of_slots(done, slots, positions));
         let mut engine = Engine {
             kernel,
             schedule: &schedule,
-            workers: self.workers,
-            vectors: self.vectors,
+            workers,
+            vectors,
             solving,
             solved,
             done: 0,
             report: &mut report,
         };
         match self.goal {
-            Goal::Table(writer) => {
-                let unsolved = engine.resume(writer)?;
+            Goal::Table(mut writer) => {
+                let unsolved = engine.resume(&mut writer)?;
                 (0..unsolved)
                     .rev()
-                    .try_for_each(|level| engine.solve(level, Pass::Write(writer)))?;
-                writer.flush()
+                    .try_for_each(|level| engine.solve(level, Pass::Write(&mut writer)))?;
+                writer.finish(game)
             }
             Goal::Score(index, score) => {
                 let needed = game.level_of(index.block) as usize..schedule.levels();
@@ -81,9 +74,9 @@ impl Job<'_, '_> {
 }
 
 /// What to do with a level.
-enum Pass<'p, 'w> {
+enum Pass<'p, 'j, 'w> {
     Solve,
-    Write(&'p mut Writer<'w>),
+    Write(&'p mut PackedWriter<'j, 'w>),
     /// Its even blocks are in place: solve the odd ones.
     Complete,
 }
@@ -101,13 +94,13 @@ struct Engine<'e, K: Kernel> {
 }
 
 impl<K: Kernel> Engine<'_, K> {
-    fn solve(&mut self, level: usize, pass: Pass<'_, '_>) -> Result<(), BuildError> {
+    fn solve(&mut self, level: usize, pass: Pass<'_, '_, '_>) -> Result<(), BuildError> {
         let odd_only = matches!(pass, Pass::Complete);
         let mut writer = match pass {
             Pass::Write(writer) => Some(writer),
             _ => None,
         };
-        let encoding = writer.as_ref().map(|writer| writer.encoding());
+        let stored = writer.as_ref().map(|writer| writer.stored());
         let work = |(portion, values): (Portion<'_>, &mut [K::Lane])| {
             let task = Task {
                 level: level as u64,
@@ -115,13 +108,11 @@ impl<K: Kernel> Engine<'_, K> {
                 next: &self.solved,
                 starts: self.schedule.starts(),
                 odd_only,
-                encoding,
+                stored,
                 workers: self.workers,
             };
             self.kernel.solve(self.vectors, &task, values)?;
-            Ok::<_, BuildError>(
-                encoding.map(|encoding| pack(self.vectors, &portion, values, encoding)),
-            )
+            Ok::<_, BuildError>(stored.map(|stored| pack(self.vectors, &portion, values, stored)))
         };
 
         let batch = self.kernel.batch(self.vectors);
@@ -140,7 +131,7 @@ impl<K: Kernel> Engine<'_, K> {
                     .expect("the widest level fits");
                 wave.push((portion, values));
             }
-            let write = || writer.as_deref_mut().map_or(Ok(()), Writer::flush);
+            let write = || writer.as_deref_mut().map_or(Ok(()), PackedWriter::flush);
             let (packed, written) = self.workers.map_beside(wave, work, write);
             written?;
             for packed in packed {
@@ -161,11 +152,6 @@ impl<K: Kernel> Engine<'_, K> {
     }
 }
 
-fn pack<T: Lane>(
-    vectors: Level,
-    portion: &Portion<'_>,
-    values: &[T],
-    encoding: Encoding,
-) -> Packed {
-    dispatch!(vectors, _ => Packed::new(portion.blocks(), values, encoding))
+fn pack<T: Lane>(vectors: Level, portion: &Portion<'_>, values: &[T], stored: Stored) -> Packed {
+    dispatch!(vectors, _ => Packed::new(portion.blocks(), values, stored))
 }

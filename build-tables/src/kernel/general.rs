@@ -5,7 +5,8 @@
 //! the rest, depth first, each after the positions that it leads to.
 
 use fearless_simd::Level;
-use retrotab::{Encoding, Game, Index, MAX_VALUE};
+use retrotab::internal::block::Stored;
+use retrotab::{Game, Index, MAX_VALUE};
 
 use super::{Kernel, Task};
 use crate::cost::Forecast;
@@ -221,8 +222,8 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
             });
         };
         let from = task.level;
-        let is_small = task.encoding == Some(Encoding::Small);
-        let left_out = |index: Index| Encoding::Small.entry_of(index.block).is_none();
+        let is_small = task.stored == Some(Stored::Even);
+        let left_out = |index: Index| Stored::Even.entry_of(index.block).is_none();
         if to < from {
             Err(Fault::Backward {
                 next: name(),

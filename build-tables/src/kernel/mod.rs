@@ -9,7 +9,7 @@ mod transpose;
 mod vector;
 
 use fearless_simd::Level;
-use retrotab::Encoding;
+use retrotab::internal::block::Stored;
 
 use crate::BuildError;
 use crate::workers::Workers;
@@ -75,8 +75,8 @@ pub struct Task<'t, T> {
     pub starts: &'t [usize],
     /// The even blocks already hold their values, and those of the next level are all that is known.
     pub odd_only: bool,
-    /// How the values will be stored, if they will.
-    pub encoding: Option<Encoding>,
+    /// The blocks that will be packed, if any will.
+    pub stored: Option<Stored>,
     pub workers: &'t Workers,
 }
 

@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 
 use same_file::Handle;
 
-use super::{Paths, Sink};
+use super::{Journal, Paths, Sink};
 use crate::BuildError;
 
 /// The system would hold written pages back, and leave all the waiting for the last sync.
@@ -44,6 +44,11 @@ impl FileSink {
             unsynced: 0,
             syncing: None,
         })
+    }
+
+    pub fn journal(&mut self) -> Result<Journal, BuildError> {
+        let file = self.attempt(|sink| sink.journal.try_clone())?;
+        Ok(Journal::new(file, self.paths.table.clone()))
     }
 
     /// Puts the finished table in place, and returns its length.
@@ -125,28 +130,17 @@ impl Sink for FileSink {
         })
     }
 
-    fn record(&mut self, record: &[u8]) -> Result<(), BuildError> {
-        self.attempt(|sink| sink.journal.write_all(record))
-    }
-
-    fn replay(&mut self, record: &mut [u8]) -> bool {
-        self.journal.read_exact(record).is_ok()
-    }
-
     fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> Result<(), BuildError> {
         self.attempt(|sink| {
+            sink.write_out()?;
             sink.partial.seek(SeekFrom::Start(offset))?;
             sink.partial.read_exact(bytes)
         })
     }
 
-    fn truncate(&mut self, table_len: u64, journal_len: u64) -> Result<(), BuildError> {
-        self.attempt(|sink| {
-            sink.len = table_len;
-            sink.partial.set_len(table_len)?;
-            sink.journal.set_len(journal_len)?;
-            sink.journal.seek(SeekFrom::End(0)).map(drop)
-        })
+    fn truncate(&mut self, len: u64) -> Result<(), BuildError> {
+        self.len = len;
+        self.attempt(|sink| sink.partial.set_len(len))
     }
 }
 

@@ -1,18 +1,17 @@
-//! From solved values to the bytes of a table. Nothing here knows the rules of a game.
+//! Getting the bytes of a table safely into a file. Nothing here knows a game or an encoding.
 
 mod checksums;
 #[cfg(feature = "files")]
 mod file_sink;
-mod packed;
+mod journal;
 #[cfg(feature = "files")]
 mod paths;
-mod replay;
 mod sink;
 mod writer;
 
 #[cfg(feature = "files")]
 pub use file_sink::FileSink;
-pub use packed::Packed;
+pub use journal::Journal;
 #[cfg(feature = "files")]
 pub use paths::Paths;
 pub use sink::Sink;

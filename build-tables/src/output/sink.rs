@@ -2,34 +2,19 @@
 
 use crate::BuildError;
 
-/// A table being written, and a journal of its finished levels. The provided methods suit a sink
-/// that starts empty and cannot be resumed.
+/// A table being written.
 pub trait Sink {
-    /// Adds to the end of the table.
+    /// Adds to the end.
     fn append(&mut self, bytes: &[u8]) -> Result<(), BuildError>;
 
-    /// Overwrites the start of the table.
+    /// Overwrites the start.
     fn write_front(&mut self, front: &[u8]) -> Result<(), BuildError>;
 
-    /// Adds to the end of the journal.
-    fn record(&mut self, _record: &[u8]) -> Result<(), BuildError> {
-        Ok(())
-    }
+    /// Reads back what this build or an earlier one wrote.
+    fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> Result<(), BuildError>;
 
-    /// Reads the next bytes of an earlier build's journal, and says whether they were there.
-    fn replay(&mut self, _record: &mut [u8]) -> bool {
-        false
-    }
-
-    /// Reads what an earlier build wrote of the table.
-    fn read_at(&mut self, _offset: u64, _bytes: &mut [u8]) -> Result<(), BuildError> {
-        Ok(())
-    }
-
-    /// Keeps only so much of an earlier build's table and journal.
-    fn truncate(&mut self, _table_len: u64, _journal_len: u64) -> Result<(), BuildError> {
-        Ok(())
-    }
+    /// Keeps only so much of what an earlier build wrote.
+    fn truncate(&mut self, len: u64) -> Result<(), BuildError>;
 }
 
 impl Sink for Vec<u8> {
@@ -43,6 +28,16 @@ impl Sink for Vec<u8> {
 
     fn write_front(&mut self, front: &[u8]) -> Result<(), BuildError> {
         self[..front.len()].copy_from_slice(front);
+        Ok(())
+    }
+
+    fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> Result<(), BuildError> {
+        bytes.copy_from_slice(&self[offset as usize..][..bytes.len()]);
+        Ok(())
+    }
+
+    fn truncate(&mut self, len: u64) -> Result<(), BuildError> {
+        Vec::truncate(self, len as usize);
         Ok(())
     }
 }

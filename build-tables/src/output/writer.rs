@@ -1,118 +1,172 @@
-//! Appends packed blocks, and ends the file with its directory, checksums and header.
+//! The frame of a table: its header, parameters and checksums, round the bytes of an encoding.
 
-use retrotab::internal::block::Entry;
 use retrotab::internal::chunk::{Chunks, checksum};
 use retrotab::internal::header::{self, Header, encode_parameters};
-use retrotab::{Encoding, Game, GameName};
+use retrotab::internal::section;
+use retrotab::{Encoding, GameName};
 
 use super::checksums::Checksums;
-use super::replay::Journal;
-use super::{Packed, Sink};
+use super::{Journal, Sink};
 use crate::BuildError;
 
-pub struct Writer<'w> {
-    pub(super) sink: &'w mut dyn Sink,
-    pub(super) encoding: Encoding,
-    header: Header,
-    /// A blank header, so that an unfinished file is no table, and then the parameters.
-    pub(super) front: Vec<u8>,
-    pub(super) directory: Vec<[u8; Entry::LEN as usize]>,
-    pub(super) checksums: Checksums,
-    pub(super) journal: Journal,
-    pub(super) resumed_bytes: u64,
-    queue: Vec<Queued>,
-}
+/// Small enough to hash from the cache.
+const READ_LEN: usize = 1 << 18;
 
-enum Queued {
-    Blocks(Packed),
-    LevelEnd,
+/// An encoding first takes over what it can with [`Writer::replay`]. It then appends the rest,
+/// with a [`Writer::checkpoint`] wherever it could start again, and finishes.
+pub struct Writer<'w> {
+    sink: &'w mut dyn Sink,
+    journal: Option<Journal>,
+    header: Header,
+    /// A blank header, so that an unfinished file is no table, and then the parameters. It is
+    /// written when replaying ends.
+    front: Option<Vec<u8>>,
+    values_start: u64,
+    checksums: Checksums,
+    sections: Vec<[[u8; 8]; 2]>,
+    resumed_bytes: u64,
 }
 
 impl<'w> Writer<'w> {
-    pub fn new<G: Game>(
-        game: &G,
+    /// With no journal, the build starts afresh and cannot be resumed.
+    pub fn new(
+        game: GameName,
+        parameters: impl Iterator<Item = i64>,
         encoding: Encoding,
         sink: &'w mut dyn Sink,
-    ) -> Result<Self, BuildError> {
+        mut journal: Option<Journal>,
+    ) -> Self {
         let mut front = vec![0; header::LEN];
-        front.extend(encode_parameters(game.parameters()));
+        front.extend(encode_parameters(parameters));
+        let parameters = &front[header::LEN..];
         let header = Header {
+            version: 0,
             encoding: encoding as u32,
-            game: GameName::new(G::NAME).ok_or(BuildError::BadName { name: G::NAME })?,
-            positions: game.positions(),
-            blocks: game.blocks(),
-            parameters: game.parameters().count() as u64,
-            parameters_checksum: checksum(&front[header::LEN..]),
+            game,
+            positions: 0,
+            entries: 0,
+            parameters: parameters.len() as u64 / 8,
+            parameters_checksum: checksum(parameters),
             directory_offset: 0,
             file_len: 0,
         };
-        let entries = encoding.entries(header.blocks);
-        let directory = usize::try_from(entries).ok();
-        let directory = directory.and_then(|len| bytemuck::allocation::try_zeroed_vec(len).ok());
-        Ok(Writer {
+        if let Some(journal) = &mut journal {
+            journal.begin(&header.encode());
+        }
+        Writer {
             sink,
-            encoding,
+            journal,
             header,
-            directory: directory.ok_or(BuildError::AllocationFailed {
-                needed: entries.saturating_mul(Entry::LEN),
-            })?,
+            values_start: front.len() as u64,
             checksums: Checksums::starting_at(front.len() as u64),
-            journal: Journal::of(&header),
-            front,
+            front: Some(front),
+            sections: Vec::new(),
             resumed_bytes: 0,
-            queue: Vec::new(),
-        })
+        }
     }
 
-    pub fn encoding(&self) -> Encoding {
-        self.encoding
+    /// The file offset of the next byte.
+    pub fn offset(&self) -> u64 {
+        self.checksums.offset
     }
 
     pub fn resumed_bytes(&self) -> u64 {
         self.resumed_bytes
     }
 
-    pub fn queue(&mut self, packed: Packed) {
-        self.queue.push(Queued::Blocks(packed));
-    }
-
-    /// Marks a point that a later build can resume from.
-    pub fn queue_level_end(&mut self) {
-        self.queue.push(Queued::LevelEnd);
-    }
-
-    /// Writes what is queued.
-    pub fn flush(&mut self) -> Result<(), BuildError> {
-        std::mem::take(&mut self.queue)
-            .into_iter()
-            .try_for_each(|queued| match queued {
-                Queued::Blocks(packed) => self.append(&packed),
-                Queued::LevelEnd => self.sink.record(&self.journal.seal(&self.checksums)),
-            })
-    }
-
-    fn append(&mut self, packed: &Packed) -> Result<(), BuildError> {
-        for &(number, entry) in &packed.entries {
-            let offset = self.checksums.offset + entry.offset;
-            let entry = Entry { offset, ..entry }.encode();
-            self.directory[number as usize] = entry;
-            self.journal.entries.extend(entry);
+    /// Takes over an earlier build's bytes up to its next checkpoint, and returns that one's note.
+    /// After the first `None` or the first write, there is nothing more to take.
+    pub fn replay(&mut self) -> Result<Option<Vec<u8>>, BuildError> {
+        let Checksums { offset, open, .. } = &self.checksums;
+        let before = (*offset, open.clone(), self.checksums.finished.len());
+        if let Some(note) = self.try_replay() {
+            self.resumed_bytes += self.offset() - before.0;
+            return Ok(Some(note));
         }
-        self.checksums.absorb(&packed.bytes);
-        self.sink.append(&packed.bytes)
+        (self.checksums.offset, self.checksums.open) = (before.0, before.1);
+        self.checksums.finished.truncate(before.2);
+        self.end_replay().map(|()| None)
     }
 
-    pub fn finish(mut self) -> Result<(), BuildError> {
-        let directory_offset = self.checksums.offset;
-        self.checksums.absorb(self.directory.as_flattened());
+    fn try_replay(&mut self) -> Option<Vec<u8>> {
+        let journal = self.journal.as_mut().filter(|_| self.front.is_some())?;
+        let (record, mut buffer) = (journal.read()?, vec![0; READ_LEN]);
+        while self.checksums.offset < record.table_len {
+            let len = (record.table_len - self.checksums.offset).min(READ_LEN as u64);
+            let piece = &mut buffer[..len as usize];
+            self.sink.read_at(self.checksums.offset, piece).ok()?;
+            self.checksums.absorb(piece);
+        }
+        let is_sound = journal.accept(&record, &self.checksums);
+        is_sound.then_some(record.note)
+    }
+
+    /// Drops whatever follows the replayed bytes, and starts the file if there were none.
+    fn end_replay(&mut self) -> Result<(), BuildError> {
+        let Some(front) = self.front.take() else {
+            return Ok(());
+        };
+        self.journal.as_mut().map_or(Ok(()), Journal::truncate)?;
+        if self.journal.as_ref().is_none_or(Journal::is_empty) {
+            self.sink.truncate(0)?;
+            return self.sink.append(&front);
+        }
+        self.sink.truncate(self.offset())?;
+        self.sink.write_front(&front)
+    }
+
+    pub fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> Result<(), BuildError> {
+        self.sink.read_at(offset, bytes)
+    }
+
+    pub fn append(&mut self, bytes: &[u8]) -> Result<(), BuildError> {
+        self.end_replay()?;
+        self.checksums.absorb(bytes);
+        self.sink.append(bytes)
+    }
+
+    /// Marks a point that a later build can resume from, with what the encoding must know there.
+    pub fn checkpoint(&mut self, note: &[u8]) -> Result<(), BuildError> {
+        self.end_replay()?;
+        let journal = self.journal.as_mut();
+        journal.map_or(Ok(()), |journal| journal.write(note, &self.checksums))
+    }
+
+    /// Names the bytes since the end of the section before.
+    pub fn end_section(&mut self, name: section::Name) {
+        self.sections.push(section::entry(name, self.offset()));
+    }
+
+    /// Ends a table of named sections.
+    pub fn finish_sections(&mut self, positions: u64) -> Result<(), BuildError> {
+        let sections = std::mem::take(&mut self.sections);
+        (self.header.version, self.header.entries) =
+            (header::SECTIONS_VERSION, sections.len() as u64);
+        self.finish(positions, sections.as_flattened().as_flattened())
+    }
+
+    /// Ends a table of packed blocks, of which the game's index has so many.
+    pub fn finish_blocks(
+        &mut self,
+        positions: u64,
+        blocks: u64,
+        directory: &[u8],
+    ) -> Result<(), BuildError> {
+        (self.header.version, self.header.entries) = (header::BLOCKS_VERSION, blocks);
+        self.finish(positions, directory)
+    }
+
+    fn finish(&mut self, positions: u64, directory: &[u8]) -> Result<(), BuildError> {
+        let directory_offset = self.offset();
+        self.append(directory)?;
         self.checksums.close();
-        self.sink.append(self.directory.as_flattened())?;
         self.sink.append(self.checksums.finished.as_flattened())?;
         let chunks = Chunks {
-            start: self.front.len() as u64,
-            end: self.checksums.offset,
+            start: self.values_start,
+            end: self.offset(),
         };
         let header = Header {
+            positions,
             directory_offset,
             file_len: chunks.file_len().expect("the file has been written"),
             ..self.header

@@ -1,12 +1,13 @@
 //! Whatever the bytes are, the reader neither panics nor hangs, and its probes agree with each other.
 
 use retrotab::internal::chunk::{Chunks, checksum, chunk_checksum};
-use retrotab::internal::{block::Entry, header};
+use retrotab::internal::{block::Entry, header, section};
 use retrotab::{AnyTable, Encoding, GridGame, Index, Table, TableFile};
 
 // The header's fields, as docs/format.md places them.
+const VERSION: usize = 8;
 const ENCODING: usize = 12;
-const BLOCKS: usize = 56;
+const ENTRIES: usize = 56;
 const PARAMETERS: usize = 64;
 const PARAMETERS_HASH: usize = 72;
 const DIRECTORY: usize = 80;
@@ -27,7 +28,13 @@ pub fn repaired(bytes: &[u8]) -> Option<Vec<u8>> {
     let start = field(PARAMETERS)?
         .checked_mul(8)?
         .checked_add(header::LEN as u64)?;
-    let directory_len = encoding.entries(field(BLOCKS)?).checked_mul(Entry::LEN)?;
+    let directory_len = match (*bytes.get(VERSION)?, field(ENTRIES)?) {
+        (1, blocks) => encoding
+            .packed_blocks()?
+            .entries(blocks)
+            .checked_mul(Entry::LEN)?,
+        (_, sections) => sections.checked_mul(section::ENTRY_LEN)?,
+    };
     let end = field(DIRECTORY)?.checked_add(directory_len)?;
     if start > end || end > 1 << 17 {
         return None;
