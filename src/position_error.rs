@@ -55,6 +55,36 @@ pub enum PositionError {
     GameOver,
     #[error("the position is not one of this game's")]
     NotInGame,
+    #[error("expected {expected} rows, found {found}")]
+    RowCount { expected: usize, found: usize },
+    #[error("expected {expected} cells in row {row}, found {found}")]
+    RowLength {
+        row: usize,
+        expected: usize,
+        found: usize,
+    },
+    #[error("expected one mark in cell {cell}, found a longer text")]
+    LongCell { cell: usize },
+    #[error("expected nothing after the board's {cells} cells, found more text")]
+    TextAfterBoard { cells: usize },
+    #[error("cell {cell} holds {number}, which is not its own number, counted from 0 or from 1")]
+    StrayNumber { cell: usize, number: i32 },
+    #[error("the board is numbers only: give --marks EMPTY,X,O, as in --marks 0,1,2")]
+    NumbersOnly,
+    #[error("cell {cell} holds none of the three marks that were given")]
+    NotAMark { cell: usize },
+    #[error("expected three different marks as EMPTY,X,O, such as 0,1,2 or 0,1,-1")]
+    BadMarks,
+    #[error("empty cells are written in two ways, so one of them may be a slip")]
+    MixedEmptyCells,
+    #[error("the drawing's bars or rulers differ from row to row")]
+    UnevenDrawing,
+    #[error("the text could be two different boards")]
+    Ambiguous,
+    #[error("a bracket is not closed")]
+    Unclosed,
+    #[error("the brackets are nested too deeply for a board")]
+    TooDeep,
 }
 
 /// A size, a line length or a score that is past the limits. Rows and columns count from 1.

@@ -11,6 +11,7 @@
 
 mod board;
 mod game;
+mod informal;
 #[doc(hidden)]
 pub mod layout;
 mod lines;
@@ -20,6 +21,9 @@ mod rule;
 
 pub use board::{Board, Mark};
 pub use game::TicTacToe;
+#[doc(hidden)]
+pub use informal::is_fence;
+pub use informal::{Convention, Marks};
 pub use outcome::Outcome;
 pub use rule::Rule;
 

@@ -44,6 +44,17 @@ impl Written {
             has_side: side.is_some(),
         })
     }
+
+    /// The board in this shape, which it takes on if it was written without a `/`.
+    pub fn shaped(mut self, rows: usize, columns: usize) -> Result<Written, PositionError> {
+        let (expected, found) = ((rows, columns), (self.board.rows(), self.board.columns()));
+        if found.0 == 1 {
+            self.board = Board::from_cells(rows, columns, self.board.cells(), self.board.to_move)?;
+        } else if found != expected {
+            return Err(PositionError::WrongShape { expected, found });
+        }
+        Ok(self)
+    }
 }
 
 /// The side follows a colon, or is one letter after white space.

@@ -9,6 +9,7 @@ mod oracle;
 
 mod frozen;
 mod index;
+mod informal;
 mod known_answers;
 mod positions;
 mod probing;
