@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::BufRead;
 
+use retrotab::tictactoe::is_fence;
+
 use super::{InputError, normalized};
 
 /// Enough for a million cases on one line, and a quick end for an endless stream that has none.
@@ -10,7 +12,7 @@ const LONGEST_LINE: usize = 16 << 20;
 
 pub(super) struct Lines<R> {
     text: R,
-    /// The current line, [normalized], without its end.
+    /// The current line, [normalized], without its end. A Markdown fence counts as blank.
     pub line: String,
     /// The number of the current line, from 1.
     pub number: u64,
@@ -42,6 +44,9 @@ impl<R: BufRead> Lines<R> {
         self.line = String::from_utf8(line).map_err(|error| InputError::at(self.number, error))?;
         if let Cow::Owned(plain) = normalized(&self.line) {
             self.line = plain;
+        }
+        if is_fence(&self.line) {
+            self.line.clear();
         }
         Ok(true)
     }

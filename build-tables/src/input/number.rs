@@ -59,6 +59,25 @@ pub(super) fn whole(word: &str) -> Result<i64, Flaw> {
     }
 }
 
+/// Whether a whole number has a long mantissa that yet stops short of its units, as `1.23457E+11`
+/// does. People write short mantissas and mean the zeros; programs that round write long ones.
+fn is_cut_short(word: &str) -> bool {
+    let Some((mantissa, exponent)) = word.split_once(['e', 'E']) else {
+        return false;
+    };
+    let (Some((units, decimals)), Ok(places)) = (mantissa.split_once('.'), exponent.parse()) else {
+        return false;
+    };
+    // A spreadsheet's scientific format keeps three digits, and only programs write the plus.
+    let long = match (word.contains('E'), exponent.starts_with('+')) {
+        (true, true) => 3,
+        (false, true) => 4,
+        (_, false) => 5,
+    };
+    let digits = [signed(units).1, decimals].concat();
+    decimals.len() < places && digits.trim_matches('0').len() >= long
+}
+
 fn signed(text: &str) -> (i64, &str) {
     match text.strip_prefix('-') {
         Some(rest) => (-1, rest),
@@ -72,7 +91,13 @@ fn is_digits(text: &str) -> bool {
 
 /// Reads the score that belongs at `place`, such as `column 2`.
 pub(super) fn score(word: &str, line: u64, place: impl Display) -> Result<i64, InputError> {
+    const SAVE_WHOLE: &str = "write all its digits: in a spreadsheet, format the cells as numbers \
+        with no decimals before saving; in NumPy, use fmt=\"%d\"";
     let wanted = match whole(word) {
+        Ok(score) if (-MAX_SCORE..=MAX_SCORE).contains(&score) && is_cut_short(word) => {
+            let doubt = format_args!("{} in {place} looks rounded", quoted(word));
+            return Err(InputError::at(line, doubt).with_hint(Some(SAVE_WHOLE)));
+        }
         Ok(score) if (-MAX_SCORE..=MAX_SCORE).contains(&score) => return Ok(score),
         Ok(_) | Err(Flaw::TooLarge) => {
             format!("a score within the limit of -{MAX_SCORE} to {MAX_SCORE}")

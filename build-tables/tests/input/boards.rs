@@ -14,6 +14,7 @@ fn the_sample_as_people_write_it() {
         "2\n0\n.OO\nX.O\nOXO\n1\nXXX\nXXX\nXXX\n",
         "2\n0\n_oo\nx_o\noxo\n1\nxxx\nxxx\nxxx\n",
         "2\r\n0\n.OO\nX.O\nOXO\n\n1\r\nXXX\nXXX \nXXX\n",
+        "```\n2\n0\n.OO\nX.O\nOXO\n1\nXXX\nXXX\nXXX\n```\n",
         "2 0 .OO X.O OXO 1 XXX XXX XXX\n",
         "2\n0 .OO/X.O/OXO\n1,XXXXXXXXX\n",
         "Sample input 1\n2.0\n\n0\n. O O\nX,.,O\nO\tX\tO\n\n1\nX X X X X X X X X\n\n",

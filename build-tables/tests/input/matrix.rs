@@ -40,6 +40,8 @@ fn one_matrix_as_programs_save_it() {
         "   0     1  2\n0  2  7000 -3\n1  9     1  2\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",2,7000,-3\n\"2\",9,1,2\n",
         // Typed.
+        "```csv\n2,7000,-3\n9,1,2\n```\n",
+        "```\na b c\n2 7000 -3\n9 1 2\n```\n",
         "Matrix A, round 1\n  2  7000 -3\n  9     1  2\n",
         "A:\n2, 7000, -3;\n9, 1, 2;\n",
         "２，７０００，－３\n９，１，２\n",
@@ -181,6 +183,7 @@ fn faults_name_their_line_and_cause() {
             4,
             "column 2, found the fraction \"5.5\"",
         ),
+        ("1.23457E+11,7\n9,1\n", 1, "in column 1 looks rounded"),
         ("1,2\n4,1e13\n", 2, "within the limit"),
         ("1,2\n4,5\nTotal,7\n", 3, "found \"Total\""),
         (&"1,2\n".repeat(63), 0, "a 63x2 staircase is past the limit"),
