@@ -1,6 +1,7 @@
 //! `retrotab judge`
 
-use std::io::{self, IsTerminal, Write};
+use std::cell::RefCell;
+use std::io::{self, BufReader, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 
 use anyhow::Result;
@@ -70,16 +71,12 @@ impl Method {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut answers = Answers::new();
+    let mut answers = Answers::default();
     let judged = match args.game {
         Contest::Staircase => staircase(&args, &mut answers),
-        Contest::Tictactoe if args.strict => {
-            let boards = args.input.read(input::strict::boards)?;
-            tictactoe(boards.into_iter().map(Ok), &args, &mut answers)
-        }
-        Contest::Tictactoe => tictactoe(input::boards(args.input.open()?), &args, &mut answers),
+        Contest::Tictactoe => tictactoe(&args, &mut answers),
     };
-    // The answers that precede a bad case go out too.
+    // The answers that precede a failure go out too.
     let flushed = answers.flush();
     let nodes = judged?;
     flushed?;
@@ -114,51 +111,83 @@ fn staircase(args: &Args, answers: &mut Answers) -> Result<u64> {
 }
 
 /// Returns the nodes visited.
-fn tictactoe(
-    cases: impl Iterator<Item = Result<Board, input::InputError>>,
-    args: &Args,
-    answers: &mut Answers,
-) -> Result<u64> {
-    let blame = |error| args.input.blame(error);
+fn tictactoe(args: &Args, answers: &mut Answers) -> Result<u64> {
     let Some(method) = args.method.search() else {
         let (table, mut nodes) = (Table::difference(), 0);
-        for board in cases {
-            answers.write(table.score(board.map_err(blame)?)?)?;
-            nodes += 1;
-        }
+        in_batches(args, 0, |boards| {
+            for &board in boards {
+                answers.write(table.score(board)?)?;
+            }
+            nodes += boards.len() as u64;
+            Ok(answers.flush()?)
+        })?;
         return Ok(nodes);
     };
-    // A search is refused or accepted for the batch as a whole.
-    let mut fault = None;
-    let boards = cases.map_while(|case| case.map_err(|error| fault = Some(error)).ok());
-    let (boards, game) = (boards.collect::<Vec<_>>(), TicTacToe::default());
+    let game = TicTacToe::default();
     let mut search = Search::new(&game, method);
-    search.check(boards.iter().copied())?;
-    for board in boards {
-        answers.write(search.score(board)?)?;
+    let is_watched = io::stdout().is_terminal();
+    // A search refuses or accepts a batch as a whole, and this much holds any contest's file.
+    in_batches(args, 1 << 20, |boards| {
+        search.check(boards.iter().copied())?;
+        for &board in boards {
+            answers.write(search.score(board)?)?;
+            // A search is slow enough for someone to be watching.
+            if is_watched {
+                answers.flush()?;
+            }
+        }
+        Ok(answers.flush()?)
+    })?;
+    Ok(search.nodes())
+}
+
+/// Hands over the cases that have arrived before each read of the input, since that may wait.
+/// A read asks for at least `read_ahead` bytes.
+fn in_batches(
+    args: &Args,
+    read_ahead: usize,
+    mut answer: impl FnMut(&[Board]) -> Result<()>,
+) -> Result<()> {
+    if args.strict {
+        return answer(&args.input.read(input::strict::boards)?);
     }
-    fault.map_or(Ok(search.nodes()), |error| Err(blame(error)))
+    let (arrived, mut answered) = (RefCell::new(Vec::new()), Ok(()));
+    let source = Heralded {
+        source: args.input.open()?,
+        may_read: || {
+            answered = answer(arrived.borrow_mut().drain(..).as_slice());
+            answered.is_ok()
+        },
+    };
+    let read = input::boards(BufReader::with_capacity(read_ahead, source))
+        .try_for_each(|case| case.map(|board| arrived.borrow_mut().push(board)));
+    answered?;
+    answer(&arrived.borrow())?;
+    read.map_err(|error| args.input.blame(error))
+}
+
+/// A source that asks before each read.
+struct Heralded<F> {
+    source: Box<dyn Read>,
+    may_read: F,
+}
+
+impl<F: FnMut() -> bool> Read for Heralded<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match (self.may_read)() {
+            true => self.source.read(buffer),
+            false => Err(io::ErrorKind::Other.into()),
+        }
+    }
 }
 
 /// Numbers on their way to standard output.
+#[derive(Default)]
 struct Answers {
     text: Vec<u8>,
-    flush_from: usize,
 }
 
 impl Answers {
-    fn new() -> Answers {
-        Answers {
-            text: Vec::new(),
-            // Someone who types the cases sees each answer at once.
-            flush_from: if io::stdout().is_terminal() {
-                0
-            } else {
-                1 << 14
-            },
-        }
-    }
-
     #[inline(always)]
     fn write(&mut self, answer: i64) -> io::Result<()> {
         if let -9..=9 = answer {
@@ -167,12 +196,9 @@ impl Answers {
             let unsigned = usize::from(answer >= 0);
             self.text.extend((line >> (8 * unsigned)).to_le_bytes());
             self.text.truncate(self.text.len() - 1 - unsigned);
+            Ok(())
         } else {
-            writeln!(self.text, "{answer}")?;
-        }
-        match self.text.len() >= self.flush_from {
-            true => self.flush(),
-            false => Ok(()),
+            writeln!(self.text, "{answer}")
         }
     }
 

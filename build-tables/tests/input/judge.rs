@@ -1,6 +1,9 @@
 //! The command's side: `judge`, and where `build staircase` finds its scores.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use crate::common::oracle::{Boards, Grid};
 use crate::common::{Run, feed, retrotab, run, shipped};
@@ -65,6 +68,26 @@ fn earlier_answers_are_out_when_a_case_is_bad() {
         );
         judged.refused(&["standard input: line 4", "case 3"]);
         assert_eq!(judged.out, "2\n-8\n");
+    }
+}
+
+#[test]
+fn a_whole_case_is_answered_before_the_next_is_sent() {
+    for method in METHODS {
+        let mut judge = retrotab(&[&"judge", &"tictactoe", &"--method", &method]);
+        let mut child = judge.spawn().unwrap();
+        let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let (sender, answers) = mpsc::channel();
+        let mut lines = BufReader::new(stdout).lines();
+        std::thread::spawn(move || lines.try_for_each(|line| sender.send(line.unwrap())));
+        // The first sending also holds the start of the second case.
+        for (sent, expected) in [("2\n0\n.OO\nX.O\nOXO\n1\nXX", "2"), ("X\nXXX\nXXX\r", "-8")] {
+            stdin.write_all(sent.as_bytes()).unwrap();
+            let answer = answers.recv_timeout(Duration::from_secs(60));
+            assert_eq!(answer.as_deref(), Ok(expected), "{method}");
+        }
+        drop(stdin);
+        assert!(child.wait().unwrap().success());
     }
 }
 
