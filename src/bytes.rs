@@ -23,6 +23,30 @@ impl<'a> Bytes<'a> {
     }
 }
 
+/// How a mapped file is about to be read, which tells the system how much to read ahead.
+#[derive(Clone, Copy)]
+pub(crate) enum Access {
+    /// A page here and there: reading ahead would multiply a cold probe's wait.
+    Random,
+    Sequential,
+}
+
+impl Bytes<'_> {
+    #[cfg(all(feature = "mmap", unix))]
+    pub(crate) fn advise(&self, access: Access) {
+        if let Bytes::Mapped(map) = self {
+            // Advice that is refused costs only time.
+            let _ = map.advise(match access {
+                Access::Random => memmap2::Advice::Random,
+                Access::Sequential => memmap2::Advice::Sequential,
+            });
+        }
+    }
+
+    #[cfg(not(all(feature = "mmap", unix)))]
+    pub(crate) fn advise(&self, _: Access) {}
+}
+
 impl Clone for Bytes<'_> {
     fn clone(&self) -> Self {
         self.detach(0..self.len())

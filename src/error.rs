@@ -42,6 +42,10 @@ pub enum Error {
     WrongParameters { game: &'static str },
     #[error(transparent)]
     Position(#[from] PositionError),
+    #[error(
+        "expected a built-in game, found a table of {game}, which only that game's own Rust code can probe"
+    )]
+    NotBuiltIn { game: GameName },
 }
 
 /// A region of a table file.

@@ -1,8 +1,11 @@
 //! A table file, whatever its game.
 
-use crate::bytes::Bytes;
+use crate::bytes::{Access, Bytes};
 use crate::format::header::{Header, Regions, decode_parameters};
 use crate::{Encoding, Error, Game, Part};
+
+/// A check of more bytes than this is worth reading ahead for.
+const LONG_RANGE: u64 = 1 << 16;
 
 /// An opened table file whose header and parameters have passed their checksums.
 ///
@@ -17,17 +20,30 @@ pub struct TableFile<'a> {
 
 impl<'a> TableFile<'a> {
     /// Opens borrowed bytes at any alignment, in a time that does not grow with the table.
+    ///
+    /// # Errors
+    ///
+    /// The error says why the bytes are no whole table: of another kind, of a later release,
+    /// truncated, extended or damaged.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         Self::open(Bytes::Borrowed(bytes))
     }
 
     /// Opens bytes and keeps them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`TableFile::from_bytes`].
     #[cfg(feature = "alloc")]
     pub fn from_vec(bytes: alloc::vec::Vec<u8>) -> Result<Self, Error> {
         Self::open(Bytes::Owned(bytes))
     }
 
-    /// Reads a whole file into memory and [verifies](Self::verify) it.
+    /// Reads a whole file into memory and [verifies](Self::verify) it. The file may then change.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if it cannot be read, and otherwise as for [`TableFile::from_bytes`].
     #[cfg(feature = "std")]
     pub fn read(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         let file = Self::from_vec(std::fs::read(path)?)?;
@@ -37,6 +53,10 @@ impl<'a> TableFile<'a> {
 
     /// Maps a file into memory, in a time that does not grow with the table.
     ///
+    /// # Errors
+    ///
+    /// [`Error::Io`] if it cannot be opened or mapped, and otherwise as for [`TableFile::from_bytes`].
+    ///
     /// # Safety
     ///
     /// Nothing may change the file in place while it is mapped: reading a page that was cut off
@@ -45,13 +65,21 @@ impl<'a> TableFile<'a> {
     #[allow(unsafe_code)]
     pub unsafe fn map(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
         // Opening a named pipe would wait for ever, and mapping a folder says "no such device".
-        if !std::fs::metadata(&path)?.is_file() {
+        let metadata = std::fs::metadata(&path)?;
+        if !metadata.is_file() {
             return Err(std::io::Error::other("not a regular file, so not a table").into());
         }
         let file = std::fs::File::open(path)?;
         // SAFETY: the caller promises that the file stays as it is.
-        let map = unsafe { memmap2::Mmap::map(&file) }?;
-        Self::open(Bytes::Mapped(map))
+        let map = unsafe { memmap2::Mmap::map(&file) }.map_err(|error| {
+            let len = metadata.len();
+            std::io::Error::other(alloc::format!(
+                "cannot map its {len} bytes into memory: {error}"
+            ))
+        })?;
+        let bytes = Bytes::Mapped(map);
+        bytes.advise(Access::Random);
+        Self::open(bytes)
     }
 
     fn open(bytes: Bytes<'a>) -> Result<Self, Error> {
@@ -99,17 +127,39 @@ impl<'a> TableFile<'a> {
     }
 
     /// Checks every byte against its checksum, and names the first damaged part.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Damaged`].
     pub fn verify(&self) -> Result<(), Error> {
         self.verify_range(0..self.header.file_len)
     }
 
     /// Checks the chunks that overlap a range of bytes, so that the work can be shared or watched.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Damaged`].
     pub fn verify_range(&self, bytes: core::ops::Range<u64>) -> Result<(), Error> {
         use crate::format::chunk::LEN;
         let all = self.regions.chunks.numbers();
         let mut overlapped =
             (bytes.start / LEN).max(all.start)..bytes.end.div_ceil(LEN).min(all.end);
-        overlapped.try_for_each(|number| self.verify_chunk(number))
+        let advise = |access| {
+            if bytes.end.saturating_sub(bytes.start) > LONG_RANGE {
+                self.bytes.advise(access);
+            }
+        };
+        advise(Access::Sequential);
+        let verified = overlapped.try_for_each(|number| self.verify_chunk(number));
+        advise(Access::Random);
+        verified
+    }
+
+    /// Says that probes are about to go through the whole file, so that the system reads ahead.
+    #[doc(hidden)]
+    pub fn expect_a_sweep(&self) {
+        self.bytes.advise(Access::Sequential);
     }
 
     pub(crate) fn verify_chunk(&self, number: u64) -> Result<(), Error> {

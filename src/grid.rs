@@ -28,9 +28,17 @@ pub trait GridGame:
     fn start(&self) -> Self::Position;
 
     /// Reads a position in the full notation or any short form.
+    ///
+    /// # Errors
+    ///
+    /// The error says why the text is no position of this game.
     fn parse(&self, text: &str) -> Result<Self::Position, PositionError>;
 
     /// The position after the side to move takes `cell`.
+    ///
+    /// # Errors
+    ///
+    /// The position is not this game's, the game is over, or the cell cannot be taken.
     fn play(&self, position: Self::Position, cell: Cell) -> Result<Self::Position, PositionError>;
 
     /// What the notation calls a side: `O`, `X`, `first` or `second`.

@@ -48,6 +48,7 @@ mod prefetch;
 pub mod staircase;
 mod table;
 pub mod tictactoe;
+mod worth;
 
 pub use any::AnyTable;
 pub use error::{Error, Part};
@@ -57,10 +58,19 @@ pub use game::{Game, Index, MAX_VALUE, Side, Step};
 pub use grid::{Cell, GridGame};
 pub use position_error::{GameError, PositionError};
 pub use table::{Move, Table};
+pub use worth::Worth;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
+
+/// The built-in games with their types erased, for the command and the bindings alone.
+#[doc(hidden)]
+pub mod host {
+    #[cfg(feature = "alloc")]
+    pub use crate::any::{AnyMove, Grid, GridTable};
+    pub use crate::any::{AnyPosition, BuiltIn, Form, Refusal, Visitor};
+}
 
 /// The byte layout and the index schemes, for `retrotab-build` of the same version alone.
 #[doc(hidden)]

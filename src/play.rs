@@ -148,6 +148,6 @@ impl<G: Game> Playable for G {
         table: &Table<'_, G>,
         positions: impl Iterator<Item = G::Position>,
     ) -> impl Iterator<Item = Result<G::Value, Error>> {
-        table.read_ahead_of(positions)
+        table.read_ahead_of(positions, Game::value)
     }
 }

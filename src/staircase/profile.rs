@@ -36,10 +36,22 @@ impl Profile {
         rows: usize,
         columns: usize,
     ) -> Result<Profile, PositionError> {
+        Profile::fitted_by(lengths, |length| length, rows, columns)
+    }
+
+    /// The same, from any type of number.
+    #[inline]
+    pub(crate) fn fitted_by<N: Copy>(
+        lengths: &[N],
+        widen: impl Fn(N) -> usize,
+        rows: usize,
+        columns: usize,
+    ) -> Result<Profile, PositionError> {
         let (lengths, excess) = lengths.split_at(rows.min(lengths.len()));
         let mut outline = low_ones((rows - lengths.len()) as u32);
         let (mut above, mut taken) = (columns, 0);
         for (row, &length) in lengths.iter().enumerate() {
+            let length = widen(length);
             if length > above {
                 return Err(match row {
                     0 => PositionError::TooWide { columns },
@@ -50,7 +62,7 @@ impl Profile {
             taken += length;
             above = length;
         }
-        if excess.iter().any(|&length| length > 0) {
+        if excess.iter().any(|&length| widen(length) > 0) {
             return Err(PositionError::TooTall { rows });
         }
         Ok(Profile {

@@ -7,22 +7,33 @@ use super::Table;
 use crate::bytes::array_at;
 use crate::format::block::{Entry, Stored};
 use crate::prefetch::prefetch;
-use crate::{Error, Game, Index};
+use crate::{Error, Game, Index, play};
 
 const GROUP: usize = 64;
 /// A file of up to so many bytes stays in the cache, where reading ahead is only more work.
 const CACHED: usize = 4 << 20;
 
 impl<G: Game> Table<'_, G> {
-    pub(crate) fn read_ahead_of(
+    /// As [`Table::values`], but each is a [score](Table::score).
+    #[doc(hidden)]
+    pub fn scores(
         &self,
         positions: impl Iterator<Item = G::Position>,
-    ) -> impl Iterator<Item = Result<G::Value, Error>> {
+    ) -> impl Iterator<Item = Result<i64, Error>> {
+        self.read_ahead_of(positions, |_, _, score| score)
+    }
+
+    pub(crate) fn read_ahead_of<T>(
+        &self,
+        positions: impl Iterator<Item = G::Position>,
+        present: impl Fn(&G, G::Position, i64) -> T + Copy,
+    ) -> impl Iterator<Item = Result<T, Error>> {
         let is_large = self.file.as_bytes().len() > CACHED;
         Values {
             table: self,
             ahead: self.file.regions.stored.filter(|_| is_large),
             positions: positions.fuse(),
+            present,
             group: [None; GROUP],
             indices: [REFUSED; GROUP],
             waiting: 0..0,
@@ -55,17 +66,18 @@ const REFUSED: Index = Index {
     slot: 0,
 };
 
-struct Values<'t, 'a, G: Game, I> {
+struct Values<'t, 'a, G: Game, I, P> {
     table: &'t Table<'a, G>,
     /// The blocks that are stored, if it pays to read ahead in them.
     ahead: Option<Stored>,
     positions: I,
+    present: P,
     group: [Option<G::Position>; GROUP],
     indices: [Index; GROUP],
     waiting: Range<usize>,
 }
 
-impl<G: Game, I: Iterator<Item = G::Position>> Values<'_, '_, G, I> {
+impl<G: Game, I: Iterator<Item = G::Position>, P> Values<'_, '_, G, I, P> {
     #[inline(never)]
     fn read_ahead(&mut self, stored: Stored) {
         let (table, bytes) = (self.table, self.table.file.as_bytes());
@@ -96,24 +108,33 @@ impl<G: Game, I: Iterator<Item = G::Position>> Values<'_, '_, G, I> {
     }
 }
 
-impl<G: Game, I: Iterator<Item = G::Position>> Iterator for Values<'_, '_, G, I> {
-    type Item = Result<G::Value, Error>;
+impl<G: Game, I, P, T> Iterator for Values<'_, '_, G, I, P>
+where
+    I: Iterator<Item = G::Position>,
+    P: Fn(&G, G::Position, i64) -> T + Copy,
+{
+    type Item = Result<T, Error>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
+        let (table, present) = (self.table, self.present);
         let Some(stored) = self.ahead else {
-            return Some(self.table.value(self.positions.next()?));
+            return Some(play::Playable::probe(
+                table,
+                self.positions.next()?,
+                present,
+            ));
         };
         if self.waiting.is_empty() {
             self.read_ahead(stored);
         }
-        let (table, nth) = (self.table, self.waiting.next()? % GROUP);
+        let nth = self.waiting.next()? % GROUP;
         let (position, index) = (self.group[nth]?, self.indices[nth]);
         if index.block == REFUSED.block {
-            return Some(table.value(position));
+            return Some(play::Playable::probe(table, position, present));
         }
         let score = table.packed_score(stored, position, index);
-        Some(score.map(|score| table.game.value(position, score)))
+        Some(score.map(|score| present(&table.game, position, score)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

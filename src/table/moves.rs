@@ -94,7 +94,7 @@ impl<G: Playable> Table<'_, G> {
                 best = Some(ranked);
             }
         }
-        Ok(best.map(|best| self.present(position, best, true)))
+        Ok(best.map(|best| self.present_ranked(position, best, best.0.0)))
     }
 
     /// The best move of each side in turn, to the end of the game. An error ends the line.
@@ -119,13 +119,47 @@ impl<G: Playable> Table<'_, G> {
             })
     }
 
-    fn present(&self, position: G::Position, ranked: Ranked<G>, best: bool) -> Move<G> {
-        let ((Reverse(worth), _), step) = ranked;
-        let score = self.game.to_move(position).orient(worth);
+    fn present_ranked(
+        &self,
+        position: G::Position,
+        ranked: Ranked<G>,
+        top: Reverse<i64>,
+    ) -> Move<G> {
+        let (((Reverse(worth), _), step), mover) = (ranked, self.game.to_move(position));
+        self.present(position, mover.orient(top.0), step, mover.orient(worth))
+    }
+
+    /// One move, for a caller that has the scores of `position` and of what follows the move.
+    #[doc(hidden)]
+    #[inline]
+    pub fn rate(
+        &self,
+        position: G::Position,
+        score: i64,
+        step: Step<G::Action, G::Position>,
+        rest: i64,
+    ) -> Move<G> {
+        self.present(
+            position,
+            score,
+            step,
+            self.game.score_through(step.score, rest),
+        )
+    }
+
+    /// The one definition of a best move: playing through it keeps the position's score.
+    #[inline]
+    fn present(
+        &self,
+        position: G::Position,
+        score: i64,
+        step: Step<G::Action, G::Position>,
+        through: i64,
+    ) -> Move<G> {
         Move {
             action: step.action,
-            value: self.game.value(position, score),
-            best,
+            value: self.game.value(position, through),
+            best: through == score,
             score: step.score,
             next: step.next,
         }
@@ -181,7 +215,7 @@ impl<G: Playable> Iterator for Moves<'_, '_, G> {
             self.turn_page(Some(ranked.0)).ok()?;
         }
         let (worth, _) = ranked.0;
-        let best = *self.best.get_or_insert(worth) == worth;
-        Some(self.table.present(self.position, ranked, best))
+        let top = *self.best.get_or_insert(worth);
+        Some(self.table.present_ranked(self.position, ranked, top))
     }
 }

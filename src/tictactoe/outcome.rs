@@ -1,6 +1,7 @@
 //! The value of a board.
 
 use super::Mark;
+use crate::Worth;
 
 /// How a game ends under perfect play. It compares equal to its [`number`](Outcome::number).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,6 +54,20 @@ impl From<i64> for Outcome {
     #[inline]
     fn from(difference: i64) -> Outcome {
         Outcome::Difference(difference)
+    }
+}
+
+impl From<Outcome> for Worth {
+    #[inline]
+    fn from(outcome: Outcome) -> Worth {
+        match outcome {
+            Outcome::Difference(difference) => Worth::Sum(difference),
+            Outcome::Win { winner, plies } => Worth::Win {
+                winner: winner.side(),
+                plies,
+            },
+            Outcome::Draw { plies } => Worth::Draw { plies: Some(plies) },
+        }
     }
 }
 

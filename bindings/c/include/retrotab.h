@@ -61,7 +61,7 @@ enum retrotab_status
   RETROTAB_DAMAGED = 5,
   // The table's game is not built in. It can be described and verified, but not probed.
   RETROTAB_WRONG_GAME = 6,
-  // The position is malformed, breaks a rule, or does not fit the table.
+  // The position is malformed, breaks a rule, or is not one that the table holds.
   RETROTAB_BAD_POSITION = 7,
   // The rules do not allow that move.
   RETROTAB_ILLEGAL_MOVE = 8,
@@ -89,7 +89,7 @@ typedef struct retrotab_description {
   const char *game;
   // "difference", "classic" or "misere"; empty unless the game is tic-tac-toe.
   const char *rule;
-  // "fast" or "small".
+  // "fast", "small" or "tiny". Later releases may add others.
   const char *encoding;
   // A staircase's matrix A, row by row; null for any other game.
   const int64_t *first_scores;

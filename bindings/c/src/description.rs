@@ -3,8 +3,7 @@
 use std::ffi::{CString, c_char};
 use std::ptr::null;
 
-use retrotab::staircase::Staircase;
-use retrotab::{AnyTable, Cell, GridGame, Side};
+use retrotab::{AnyTable, Side};
 
 /// A table's game and file. The table owns it, and all that it points to.
 #[repr(C)]
@@ -13,7 +12,7 @@ pub struct Description {
     pub game: *const c_char,
     /// "difference", "classic" or "misere"; empty unless the game is tic-tac-toe.
     pub rule: *const c_char,
-    /// "fast" or "small".
+    /// "fast", "small" or "tiny". Later releases may add others.
     pub encoding: *const c_char,
     /// A staircase's matrix A, row by row; null for any other game.
     pub first_scores: *const i64,
@@ -37,32 +36,20 @@ pub struct Description {
 pub(crate) struct OwnedDescription {
     pub(crate) description: Description,
     _names: [CString; 3],
-    _scores: Option<[Vec<i64>; 2]>,
+    _scores: [Option<Vec<i64>>; 2],
 }
 
 impl OwnedDescription {
     pub(crate) fn of(table: &AnyTable<'_>) -> OwnedDescription {
-        let (mut size, mut line, mut rule, mut scores) = ([0; 2], 0, "", None);
-        match table {
-            AnyTable::TicTacToe(table) => {
-                let game = table.game();
-                (size, line, rule) = (size_of_grid(game), game.line(), game.rule().name());
-            }
-            AnyTable::Staircase(table) => {
-                let game = table.game();
-                size = size_of_grid(game);
-                scores = Some([Side::Max, Side::Min].map(|side| matrix(game, side)));
-            }
-            _ => {}
-        }
-        let file = table.file();
+        let (file, probes) = (table.file(), table.erased().ok());
+        let grid = probes.map(|probes| probes.grid());
+        let scores = [Side::Max, Side::Min].map(|side| probes?.matrix(side));
+        let rule = grid.and_then(|grid| grid.rule).unwrap_or_default();
         let names = [file.game_name(), rule, file.encoding().name()];
         let names = names.map(|name| CString::new(name).unwrap_or_default());
         let [game, rule, encoding] = names.each_ref().map(|name| name.as_ptr());
-        let [first_scores, second_scores] = match &scores {
-            Some([first, second]) => [first.as_ptr(), second.as_ptr()],
-            None => [null(); 2],
-        };
+        let start = |matrix: &Option<Vec<i64>>| matrix.as_ref().map_or(null(), Vec::as_ptr);
+        let [first_scores, second_scores] = scores.each_ref().map(start);
         OwnedDescription {
             description: Description {
                 game,
@@ -72,23 +59,13 @@ impl OwnedDescription {
                 second_scores,
                 positions: file.positions(),
                 bytes: file.as_bytes().len() as u64,
-                rows: size[0],
-                columns: size[1],
-                line: line as u32,
+                rows: grid.map_or(0, |grid| grid.rows as u32),
+                columns: grid.map_or(0, |grid| grid.columns as u32),
+                line: grid.and_then(|grid| grid.line).unwrap_or(0) as u32,
                 format_version: file.format_version(),
             },
             _names: names,
             _scores: scores,
         }
     }
-}
-
-fn size_of_grid(game: &impl GridGame) -> [u32; 2] {
-    [game.rows() as u32, game.columns() as u32]
-}
-
-fn matrix(game: &Staircase<'_>, side: Side) -> Vec<i64> {
-    let cells = |row| (0..game.columns()).map(move |column| Cell { row, column });
-    let cells = (0..game.rows()).flat_map(cells);
-    cells.filter_map(|cell| game.score(side, cell)).collect()
 }

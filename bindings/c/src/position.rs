@@ -3,13 +3,14 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use retrotab::staircase::{Profile, Staircase};
-use retrotab::tictactoe::{Board, Mark, TicTacToe};
-use retrotab::{Cell, Game, GridGame, PositionError, Side};
+use retrotab::host::{AnyPosition, BuiltIn, GridTable, Visitor};
+use retrotab::staircase::MAX_SPAN;
+use retrotab::tictactoe::MAX_CELLS;
+use retrotab::{Cell, Side, Table};
 
 use crate::arguments::{check_room, output, required, string};
 use crate::status::{Failure, Status, guard};
-use crate::table::{Handle, with_table};
+use crate::table::{Handle, probes};
 
 /// An empty cell, or no winner.
 pub const RETROTAB_NONE: i8 = 0;
@@ -39,14 +40,23 @@ pub struct Position {
 
 const EMPTY_GRID: [i8; 63] = [0; 63];
 
+// Compiled programs have these sizes, so the library's limits must stay within them.
+const _: () = assert!(MAX_CELLS <= EMPTY_GRID.len() && MAX_SPAN - 1 <= EMPTY_GRID.len());
+const _: () = assert!(2 * MAX_CELLS + 2 <= RETROTAB_MAX_TEXT && 3 * MAX_SPAN <= RETROTAB_MAX_TEXT);
+
 impl Position {
-    fn new(to_move: Side, entries: impl Iterator<Item = i8>) -> Position {
-        let mut grid = EMPTY_GRID;
-        for (slot, entry) in grid.iter_mut().zip(entries) {
-            *slot = entry;
-        }
-        let to_move = side_code(to_move);
-        Position { to_move, grid }
+    fn export(table: &dyn GridTable, position: AnyPosition) -> Result<Position, Failure> {
+        let (mut grid, numbers) = (EMPTY_GRID, table.numbers(position)?);
+        grid[..numbers.len()].copy_from_slice(&numbers);
+        let to_move = side_code(table.to_move(position)?);
+        Ok(Position { to_move, grid })
+    }
+
+    /// The game's own position, yet to be admitted.
+    #[inline]
+    pub(crate) fn import<G: BuiltIn>(&self, game: &G) -> Result<G::Position, Failure> {
+        let entries = self.entries(G::FORM.width(game.rows(), game.columns()));
+        Ok(game.read(entries, self.to_move)?)
     }
 
     /// The first `len` entries; more if others are not zero, so that the library refuses them.
@@ -67,68 +77,23 @@ pub(crate) fn side_code(side: Side) -> i8 {
     }
 }
 
-pub(crate) fn mark_code(mark: Option<Mark>) -> i8 {
-    mark.map_or(RETROTAB_NONE, |mark| side_code(mark.side()))
-}
-
+/// The probes of a caller's table, and the caller's position in it.
 #[inline]
-fn mark_of(code: i8) -> Option<Mark> {
-    match code {
-        RETROTAB_O => Some(Mark::O),
-        RETROTAB_X => Some(Mark::X),
-        _ => None,
-    }
+pub(crate) fn arguments<'t>(
+    table: Option<&'t Handle>,
+    position: Option<&Position>,
+) -> Result<(&'t dyn GridTable, AnyPosition), Failure> {
+    let table = &required(table, "table")?.table;
+    let probes = table.erased()?;
+    Ok((probes, table.visit(required(position, "position")?)??))
 }
 
-/// A game whose positions convert to and from [`Position`].
-pub(crate) trait Convert: GridGame {
-    fn import(&self, position: &Position) -> Result<Self::Position, Failure>;
-    fn export(&self, position: Self::Position) -> Position;
+impl Visitor for &Position {
+    type Output = Result<AnyPosition, Failure>;
 
     #[inline]
-    fn argument(&self, position: Option<&Position>) -> Result<Self::Position, Failure> {
-        self.import(required(position, "position")?)
-    }
-}
-
-impl Convert for TicTacToe {
-    #[inline]
-    fn import(&self, position: &Position) -> Result<Board, Failure> {
-        let cells = position.entries(self.rows() * self.columns());
-        let is_stray = |&code: &i8| !(RETROTAB_X..=RETROTAB_O).contains(&code);
-        if let Some(at) = cells.iter().position(is_stray) {
-            let message = format_args!("expected 1, -1 or 0 in grid[{at}], found {}", cells[at]);
-            return Err(Failure::new(Status::RetrotabBadPosition, message));
-        }
-        let to_move = mark_of(position.to_move).ok_or(PositionError::BadSide)?;
-        let marks = cells.iter().copied().map(mark_of);
-        Ok(Board::from_cells(
-            self.rows(),
-            self.columns(),
-            marks,
-            to_move,
-        )?)
-    }
-
-    fn export(&self, board: Board) -> Position {
-        Position::new(self.to_move(board), board.cells().map(mark_code))
-    }
-}
-
-impl Convert for Staircase<'_> {
-    #[inline]
-    fn import(&self, position: &Position) -> Result<Profile, Failure> {
-        let entries = position.entries(self.rows());
-        let mut lengths = [0; EMPTY_GRID.len()];
-        for ((length, &entry), row) in lengths.iter_mut().zip(entries).zip(1..) {
-            *length = usize::try_from(entry).map_err(|_| PositionError::BadLength { row })?;
-        }
-        Ok(self.profile(&lengths[..entries.len()])?)
-    }
-
-    fn export(&self, profile: Profile) -> Position {
-        let lengths = profile.lengths().map(|length| length as i8);
-        Position::new(profile.to_move(), lengths)
+    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
+        Ok(G::erase(table.game().admit(self.import(table.game())?)?))
     }
 }
 
@@ -139,7 +104,8 @@ pub extern "C" fn retrotab_start(
     position: Option<&mut MaybeUninit<Position>>,
 ) -> Status {
     guard(|| {
-        let start = with_table!(table => Ok(table.game().export(table.start())))?;
+        let table = probes(table)?;
+        let start = Position::export(table, table.start())?;
         required(position, "position")?.write(start);
         Ok(())
     })
@@ -155,7 +121,8 @@ pub unsafe extern "C" fn retrotab_parse(
     guard(|| {
         // SAFETY: the caller passes a string.
         let text = unsafe { string(text, "text") }?.to_string_lossy();
-        let parsed = with_table!(table => Ok(table.game().export(table.parse(&text)?)))?;
+        let table = probes(table)?;
+        let parsed = Position::export(table, table.parse(&text)?)?;
         required(position, "position")?.write(parsed);
         Ok(())
     })
@@ -172,10 +139,7 @@ pub unsafe extern "C" fn retrotab_format(
     guard(|| {
         // SAFETY: the caller passes room for `capacity` characters.
         let text = unsafe { output(text.cast::<u8>(), capacity, "text") }?;
-        let written = with_table!(table => {
-            let game = table.game();
-            Ok(format!("{}\0", game.admit(game.argument(position)?)?))
-        })?;
+        let written = format!("{}\0", arguments(table, position)?.1);
         check_room(written.len(), capacity, "text")?;
         text[..written.len()].write_copy_of_slice(written.as_bytes());
         Ok(())
@@ -193,14 +157,10 @@ pub extern "C" fn retrotab_play(
     let (row, column) = (row as usize, column as usize);
     guard(|| {
         let position = required(position, "position")?;
-        *position = with_table!(table => {
-            let game = table.game();
-            let before = game.admit(game.import(position)?)?;
-            match game.play(before, Cell { row, column }) {
-                Ok(after) => Ok(game.export(after)),
-                Err(error) => Err(Failure::new(Status::RetrotabIllegalMove, error)),
-            }
-        })?;
+        let (table, before) = arguments(table, Some(position))?;
+        let after = table.play(before, Cell { row, column });
+        let after = after.map_err(|error| Failure::new(Status::RetrotabIllegalMove, error))?;
+        *position = Position::export(table, after)?;
         Ok(())
     })
 }

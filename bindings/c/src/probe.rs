@@ -2,14 +2,15 @@
 
 use std::mem::MaybeUninit;
 
+use retrotab::host::{AnyMove, BuiltIn, Visitor};
 use retrotab::staircase::MAX_SPAN;
-use retrotab::tictactoe::{self, MAX_CELLS};
-use retrotab::{Error, GridGame, PositionError, Table};
+use retrotab::tictactoe::MAX_CELLS;
+use retrotab::{PositionError, Table, Worth};
 
 use crate::arguments::{check_room, input, output, required};
-use crate::position::{Convert, Position, mark_code};
+use crate::position::{Position, RETROTAB_NONE, arguments, side_code};
 use crate::status::{Failure, Status, guard};
-use crate::table::{Handle, with_table};
+use crate::table::Handle;
 
 /// Room for the moves of any position.
 pub const RETROTAB_MAX_MOVES: usize = 32;
@@ -18,7 +19,8 @@ pub const RETROTAB_MAX_LINE: usize = 1024;
 
 // These cannot change, so the library's limits must stay within them.
 const _: () = assert!(MAX_SPAN / 2 <= RETROTAB_MAX_MOVES && MAX_CELLS <= RETROTAB_MAX_MOVES);
-const _: () = assert!(MAX_SPAN * MAX_SPAN / 4 <= RETROTAB_MAX_LINE);
+const _: () =
+    assert!(MAX_SPAN * MAX_SPAN / 4 <= RETROTAB_MAX_LINE && MAX_CELLS <= RETROTAB_MAX_LINE);
 
 /// The result of perfect play.
 #[repr(C)]
@@ -34,12 +36,11 @@ pub struct Outcome {
 
 impl Outcome {
     #[inline]
-    fn of(value: impl Into<tictactoe::Outcome>) -> Outcome {
-        let outcome = value.into();
+    fn of(worth: Worth) -> Outcome {
         Outcome {
-            number: outcome.number(),
-            plies: outcome.plies().map_or(-1, u32::cast_signed),
-            winner: mark_code(outcome.winner()).into(),
+            number: worth.number(),
+            plies: worth.plies().map_or(-1, u32::cast_signed),
+            winner: worth.winner().map_or(RETROTAB_NONE, side_code).into(),
         }
     }
 }
@@ -60,12 +61,12 @@ pub struct Move {
 }
 
 impl Move {
-    fn of<G: GridGame>(each: retrotab::Move<G>) -> Move {
+    fn of(each: AnyMove) -> Move {
         Move {
             value: Outcome::of(each.value),
             score: each.score,
-            row: each.action.row as u32,
-            column: each.action.column as u32,
+            row: each.cell.row as u32,
+            column: each.cell.column as u32,
             best: each.best,
         }
     }
@@ -79,9 +80,8 @@ pub extern "C" fn retrotab_value(
     value: Option<&mut MaybeUninit<Outcome>>,
 ) -> Status {
     guard(|| {
-        let found = with_table!(table => {
-            Ok(Outcome::of(table.value(table.game().argument(position)?)?))
-        })?;
+        let (table, position) = arguments(table, position)?;
+        let found = Outcome::of(table.value(position)?);
         required(value, "value")?.write(found);
         Ok(())
     })
@@ -104,29 +104,37 @@ pub unsafe extern "C" fn retrotab_values(
         let positions = unsafe { input(positions, count, "positions") }?;
         // SAFETY: the caller passes room for `count` values, apart from the positions.
         let values = unsafe { output(values, count, "values") }?;
-        with_table!(table => {
-            let outcome = probe_batch(table, positions, values, done);
-            outcome.map_err(|failure| failure.at(format_args!("positions[{done}]")))
-        })
+        let batch = Batch {
+            positions,
+            values,
+            done,
+        };
+        let outcome = required(table, "table")?.table.visit(batch)?;
+        outcome.map_err(|failure| failure.at(format_args!("positions[{done}]")))
     })
 }
 
-fn probe_batch<G: Convert>(
-    table: &Table<'_, G>,
-    positions: &[Position],
-    values: &mut [MaybeUninit<Outcome>],
-    done: &mut usize,
-) -> Result<(), Failure> {
-    let mut refusal = Ok(());
-    let imported = positions.iter().map_while(|position| {
-        let imported = table.game().import(position);
-        imported.map_err(|failure| refusal = Err(failure)).ok()
-    });
-    for (value, slot) in table.values(imported).zip(values) {
-        slot.write(Outcome::of(value?));
-        *done += 1;
+struct Batch<'a> {
+    positions: &'a [Position],
+    values: &'a mut [MaybeUninit<Outcome>],
+    done: &'a mut usize,
+}
+
+impl Visitor for Batch<'_> {
+    type Output = Result<(), Failure>;
+
+    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
+        let mut refusal = Ok(());
+        let imported = self.positions.iter().map_while(|position| {
+            let imported = position.import(table.game());
+            imported.map_err(|failure| refusal = Err(failure)).ok()
+        });
+        for (value, slot) in table.values(imported).zip(self.values) {
+            slot.write(Outcome::of(value?.into()));
+            *self.done += 1;
+        }
+        refusal
     }
-    refusal
 }
 
 /// Every legal move, best first for the mover; ties go to the top row, then the left column.
@@ -143,7 +151,8 @@ pub unsafe extern "C" fn retrotab_moves(
     guard(|| {
         // SAFETY: the caller passes room for `capacity` moves.
         let list = unsafe { MoveList::new(moves, capacity, count) }?;
-        with_table!(table => list.fill(table.moves(table.game().argument(position)?)?.map(Ok)))
+        let (table, position) = arguments(table, position)?;
+        list.fill(&table.moves(position)?)
     })
 }
 
@@ -156,9 +165,8 @@ pub extern "C" fn retrotab_best_move(
 ) -> Status {
     guard(|| {
         let best = required(best, "best")?;
-        let found = with_table!(table => {
-            Ok(table.best_move(table.game().argument(position)?)?.map(Move::of))
-        })?;
+        let (table, position) = arguments(table, position)?;
+        let found = table.best_move(position)?.map(Move::of);
         let over = || Failure::new(Status::RetrotabGameOver, PositionError::GameOver);
         best.write(found.ok_or_else(over)?);
         Ok(())
@@ -178,7 +186,8 @@ pub unsafe extern "C" fn retrotab_best_line(
     guard(|| {
         // SAFETY: the caller passes room for `capacity` moves.
         let list = unsafe { MoveList::new(moves, capacity, count) }?;
-        with_table!(table => list.fill(table.best_line(table.game().argument(position)?)))
+        let (table, position) = arguments(table, position)?;
+        list.fill(&table.best_line(position)?)
     })
 }
 
@@ -204,19 +213,11 @@ impl<'a> MoveList<'a> {
         })
     }
 
-    fn fill<G: GridGame>(
-        self,
-        moves: impl Iterator<Item = Result<retrotab::Move<G>, Error>>,
-    ) -> Result<(), Failure> {
-        let mut count = 0;
-        for each in moves {
-            let each = Move::of(each?);
-            if let Some(slot) = self.slots.get_mut(count) {
-                slot.write(each);
-            }
-            count += 1;
+    fn fill(self, moves: &[AnyMove]) -> Result<(), Failure> {
+        for (slot, &each) in self.slots.iter_mut().zip(moves) {
+            slot.write(Move::of(each));
         }
-        *self.count = count;
-        check_room(count, self.slots.len(), "moves")
+        *self.count = moves.len();
+        check_room(moves.len(), self.slots.len(), "moves")
     }
 }

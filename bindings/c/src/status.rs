@@ -5,6 +5,7 @@ use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use retrotab::host::Refusal;
 use retrotab::{Error, PositionError};
 
 /// How a call ended. Take any number that is not listed here for a failure.
@@ -25,7 +26,7 @@ pub enum Status {
     RetrotabDamaged = 5,
     /// The table's game is not built in. It can be described and verified, but not probed.
     RetrotabWrongGame = 6,
-    /// The position is malformed, breaks a rule, or does not fit the table.
+    /// The position is malformed, breaks a rule, or is not one that the table holds.
     RetrotabBadPosition = 7,
     /// The rules do not allow that move.
     RetrotabIllegalMove = 8,
@@ -65,7 +66,9 @@ impl From<Error> for Failure {
             Error::Truncated { .. } | Error::Extended { .. } | Error::Damaged { .. } => {
                 Status::RetrotabDamaged
             }
-            Error::WrongGame { .. } | Error::WrongParameters { .. } => Status::RetrotabWrongGame,
+            Error::WrongGame { .. } | Error::WrongParameters { .. } | Error::NotBuiltIn { .. } => {
+                Status::RetrotabWrongGame
+            }
             Error::Position(_) => Status::RetrotabBadPosition,
             _ => Status::RetrotabInternalError,
         };
@@ -76,6 +79,20 @@ impl From<Error> for Failure {
 impl From<PositionError> for Failure {
     fn from(error: PositionError) -> Failure {
         Error::from(error).into()
+    }
+}
+
+impl From<Refusal> for Failure {
+    #[cold]
+    fn from(refusal: Refusal) -> Failure {
+        match refusal {
+            Refusal::Illegal(error) => error.into(),
+            Refusal::BadSide { .. } => PositionError::BadSide.into(),
+            Refusal::BadCell { at, found } => {
+                let message = format_args!("expected 1, -1 or 0 in grid[{at}], found {found}");
+                Failure::new(Status::RetrotabBadPosition, message)
+            }
+        }
     }
 }
 

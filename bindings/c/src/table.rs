@@ -4,6 +4,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
 use std::path::Path;
 
+use retrotab::host::GridTable;
 use retrotab::{AnyTable, Error, TableFile};
 
 use crate::arguments::{input, required, string};
@@ -16,22 +17,10 @@ pub struct Handle {
     description: OwnedDescription,
 }
 
-/// Evaluates `$body` with `$table` bound to the table of whichever built-in game a handle holds.
-macro_rules! with_table {
-    ($table:ident => $body:expr) => {
-        match &$crate::arguments::required($table, "table")?.table {
-            retrotab::AnyTable::TicTacToe($table) => $body,
-            retrotab::AnyTable::Staircase($table) => $body,
-            other => Err($crate::table::not_built_in(other)),
-        }
-    };
-}
-pub(crate) use with_table;
-
-pub(crate) fn not_built_in(table: &AnyTable<'_>) -> Failure {
-    let game = table.file().game_name();
-    let message = format_args!("the table is of {game}, which only that game's own code can probe");
-    Failure::new(Status::RetrotabWrongGame, message)
+/// The probes of a caller's table.
+#[inline]
+pub(crate) fn probes(table: Option<&Handle>) -> Result<&dyn GridTable, Failure> {
+    Ok(required(table, "table")?.table.erased()?)
 }
 
 /// Maps a file, in a time that does not grow with the table. On failure `*table` is null.

@@ -54,14 +54,14 @@ export async function buildStaircase(
 
 /** What `src/solve.rs` reads. */
 interface Settings {
-  encoding: string;
+  encoding: string | undefined;
   maxBytes: number;
   report: (done: number, total: number) => void;
 }
 
 function settings(options: BuildOptions): Settings {
   const {
-    encoding = "fast",
+    encoding,
     maxBytes = 1e9,
     onProgress,
   } = check.options("the options", options, ["encoding", "maxBytes", "onProgress"]);
@@ -69,7 +69,7 @@ function settings(options: BuildOptions): Settings {
     throw check.wrongType("maxBytes", "a number from 0 up", maxBytes);
   }
   return {
-    encoding: check.text("encoding", encoding),
+    encoding: encoding === undefined ? undefined : check.text("encoding", encoding),
     maxBytes,
     report: (done, total) => onProgress?.({ done, total }),
   };

@@ -1,5 +1,6 @@
 export type Rule = "difference" | "classic" | "misere";
-export type Encoding = "fast" | "small";
+/** Later releases may add to these. */
+export type Encoding = "fast" | "small" | "tiny";
 export type Mark = "O" | "X";
 export type Player = "first" | "second";
 export type Side = Mark | Player;
@@ -105,7 +106,7 @@ export interface Progress {
 }
 
 export interface BuildOptions {
-  /** The default is `fast`. */
+  /** The default is `fast`, or `tiny` for a board that has no other. */
   readonly encoding?: Encoding;
   /** A build that would need more memory than this is refused before it starts. The default is 1e9. */
   readonly maxBytes?: number;

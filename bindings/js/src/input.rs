@@ -1,14 +1,17 @@
 //! Reading a staircase's matrices from text.
 
+use retrotab::GridGame;
+use retrotab::host::BuiltIn;
+use retrotab::staircase::Staircase;
 use retrotab_build::input::{self, Header};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Failure, Result};
-use crate::records::{Particulars, to_js};
+use crate::records::{Matrices, to_js};
 
 #[wasm_bindgen(js_name = readContest)]
 pub fn read_contest(text: &[u8]) -> Result<JsValue> {
-    to_js(input::staircase(text)?.of_game())
+    to_js(matrices(&input::staircase(text)?))
 }
 
 #[wasm_bindgen(js_name = readMatrices)]
@@ -21,5 +24,9 @@ pub fn read_matrices(first: &[u8], second: &[u8], header: Option<bool>) -> Resul
     let read =
         |text, name| input::matrix(text, header).map_err(|error| Failure::from(error).at(name));
     let (first, second) = (read(first, "first matrix")?, read(second, "second matrix")?);
-    to_js(input::staircase_of(&first, &second)?.of_game())
+    to_js(matrices(&input::staircase_of(&first, &second)?))
+}
+
+fn matrices(game: &Staircase<'_>) -> Option<Matrices> {
+    Matrices::new(game.columns(), |side| game.matrix(side))
 }

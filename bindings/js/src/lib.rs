@@ -3,7 +3,6 @@
 
 mod error;
 mod input;
-mod probes;
 mod records;
 mod solve;
 mod table;

@@ -1,8 +1,7 @@
 //! The plain objects that JavaScript receives. `lib/types.ts` documents each field.
 
-use retrotab::staircase::{Profile, Staircase};
-use retrotab::tictactoe::{Board, Mark, Outcome, TicTacToe};
-use retrotab::{Cell, GridGame, Move, Side, Table};
+use retrotab::host::{AnyMove, AnyPosition, Form, GridTable};
+use retrotab::{Side, TableFile, Worth};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::JsValue;
@@ -14,87 +13,38 @@ pub fn to_js(record: impl Serialize) -> Result<JsValue> {
     value.map_err(|error| Failure::Thrown(error.into()))
 }
 
-/// What one game adds to the records that both share.
-pub trait Particulars: GridGame {
-    fn of_game(&self) -> impl Serialize;
-    fn of_position(&self, position: Self::Position) -> impl Serialize;
+#[derive(Serialize)]
+pub struct Matrices {
+    first: Vec<Vec<i64>>,
+    second: Vec<Vec<i64>>,
 }
 
-impl Particulars for TicTacToe {
-    fn of_game(&self) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Rules {
-            line: usize,
-            rule: &'static str,
-        }
-        Rules {
-            line: self.line(),
-            rule: self.rule().name(),
-        }
-    }
-
-    fn of_position(&self, board: Board) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Marks {
-            cells: Vec<Vec<Option<&'static str>>>,
-            lines: Lines,
-        }
-        #[derive(Serialize)]
-        #[serde(rename_all = "UPPERCASE")]
-        struct Lines {
-            o: usize,
-            x: usize,
-        }
-        let name = |mark: Mark| self.side_name(mark.side());
-        let cells: Vec<_> = board.cells().map(|cell| cell.map(name)).collect();
-        Marks {
-            cells: cells.chunks(self.columns()).map(Vec::from).collect(),
-            lines: Lines {
-                o: self.lines(board, Mark::O),
-                x: self.lines(board, Mark::X),
-            },
-        }
+impl Matrices {
+    pub fn new(columns: usize, matrix: impl Fn(Side) -> Option<Vec<i64>>) -> Option<Matrices> {
+        Some(Matrices {
+            first: rows(&matrix(Side::Max)?, columns),
+            second: rows(&matrix(Side::Min)?, columns),
+        })
     }
 }
 
-impl Particulars for Staircase<'_> {
-    fn of_game(&self) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Matrices {
-            first: Vec<Vec<i64>>,
-            second: Vec<Vec<i64>>,
-        }
-        let row_of = |side, row| {
-            let cells = (0..self.columns()).map(|column| Cell { row, column });
-            cells.filter_map(|cell| self.score(side, cell)).collect()
-        };
-        let matrix_of = |side| (0..self.rows()).map(|row| row_of(side, row)).collect();
-        Matrices {
-            first: matrix_of(Side::Max),
-            second: matrix_of(Side::Min),
-        }
-    }
-
-    fn of_position(&self, profile: Profile) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Rows {
-            lengths: Vec<usize>,
-        }
-        Rows {
-            lengths: profile.lengths().collect(),
-        }
-    }
+fn rows<T: Clone>(cells: &[T], columns: usize) -> Vec<Vec<T>> {
+    cells.chunks(columns).map(Vec::from).collect()
 }
 
-pub fn description<G: Particulars>(table: &Table<'_, G>) -> impl Serialize {
+pub fn description(table: &dyn GridTable, file: &TableFile<'_>) -> Result<JsValue> {
     #[derive(Serialize)]
     #[serde(rename_all = "camelCase")]
-    struct Description<P> {
-        game: &'static str,
+    struct Description<'f> {
+        game: &'f str,
         rows: usize,
         columns: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        line: Option<usize>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rule: Option<&'static str>,
         #[serde(flatten)]
-        particulars: P,
+        matrices: Option<Matrices>,
         maximiser: &'static str,
         minimiser: &'static str,
         positions: f64,
@@ -102,72 +52,115 @@ pub fn description<G: Particulars>(table: &Table<'_, G>) -> impl Serialize {
         bytes: usize,
         format_version: u32,
     }
-    let (game, file) = (table.game(), table.file());
-    Description {
-        game: G::NAME,
-        rows: game.rows(),
-        columns: game.columns(),
-        particulars: game.of_game(),
-        maximiser: game.side_name(Side::Max),
-        minimiser: game.side_name(Side::Min),
+    let grid = table.grid();
+    to_js(Description {
+        game: file.game_name(),
+        rows: grid.rows,
+        columns: grid.columns,
+        line: grid.line,
+        rule: grid.rule,
+        matrices: Matrices::new(grid.columns, |side| table.matrix(side)),
+        maximiser: table.side_name(Side::Max),
+        minimiser: table.side_name(Side::Min),
         positions: file.positions() as f64,
         encoding: file.encoding().name(),
         bytes: file.as_bytes().len(),
         format_version: file.format_version(),
-    }
+    })
 }
 
-pub fn state<G: Particulars>(game: &G, position: G::Position, value: G::Value) -> impl Serialize {
+pub fn state(table: &dyn GridTable, position: AnyPosition) -> Result<JsValue> {
     #[derive(Serialize)]
     #[serde(rename_all = "camelCase")]
-    struct State<O, P> {
+    struct State {
         position: String,
         to_move: &'static str,
         #[serde(flatten)]
-        outcome: O,
+        outcome: Outcome,
         #[serde(flatten)]
-        particulars: P,
+        taken: Taken,
     }
-    State {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Taken {
+        Cells {
+            cells: Vec<Vec<Option<&'static str>>>,
+            lines: Lines,
+        },
+        Rows {
+            lengths: Vec<i8>,
+        },
+    }
+    #[derive(Serialize)]
+    #[serde(rename_all = "UPPERCASE")]
+    struct Lines {
+        o: usize,
+        x: usize,
+    }
+    let (grid, numbers) = (table.grid(), table.numbers(position)?);
+    let [max, min] = [Side::Max, Side::Min].map(|side| Some(table.side_name(side)));
+    let mark = |&sign: &i8| [min, None, max][(sign + 1) as usize];
+    to_js(State {
         position: position.to_string(),
-        to_move: game.side_name(game.to_move(position)),
-        outcome: outcome(game, value),
-        particulars: game.of_position(position),
-    }
+        to_move: table.side_name(table.to_move(position)?),
+        outcome: Outcome::new(table, table.value(position)?),
+        taken: match grid.form {
+            Form::Cells => Taken::Cells {
+                cells: rows(&Vec::from_iter(numbers.iter().map(mark)), grid.columns),
+                lines: Lines {
+                    o: table.lines_of(Side::Max, position)?,
+                    x: table.lines_of(Side::Min, position)?,
+                },
+            },
+            Form::RowLengths => Taken::Rows { lengths: numbers },
+        },
+    })
 }
 
-pub fn legal_move<G: GridGame>(game: &G, each: Move<G>) -> impl Serialize {
+pub fn legal_move(table: &dyn GridTable, each: AnyMove) -> impl Serialize {
     #[derive(Serialize)]
-    struct LegalMove<O> {
+    struct LegalMove {
         row: usize,
         column: usize,
         #[serde(flatten)]
-        outcome: O,
+        outcome: Outcome,
         best: bool,
         score: i64,
         next: String,
     }
     LegalMove {
-        row: each.action.row,
-        column: each.action.column,
-        outcome: outcome(game, each.value),
+        row: each.cell.row,
+        column: each.cell.column,
+        outcome: Outcome::new(table, each.value),
         best: each.best,
         score: each.score,
         next: each.next.to_string(),
     }
 }
 
-fn outcome<G: GridGame>(game: &G, value: G::Value) -> impl Serialize {
-    #[derive(Serialize)]
-    struct Worth {
-        value: f64,
-        winner: Option<&'static str>,
-        plies: Option<u32>,
-    }
-    let outcome: Outcome = value.into();
-    Worth {
-        value: outcome.number() as f64,
-        winner: outcome.winner().map(|mark| game.side_name(mark.side())),
-        plies: outcome.plies(),
+pub fn legal_moves(table: &dyn GridTable, moves: Vec<AnyMove>) -> Result<JsValue> {
+    let record = |each| legal_move(table, each);
+    to_js(Vec::from_iter(moves.into_iter().map(record)))
+}
+
+/// Exact, as no value is past [`retrotab::MAX_VALUE`].
+pub fn number(worth: Worth) -> f64 {
+    worth.number() as f64
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    value: f64,
+    winner: Option<&'static str>,
+    plies: Option<u32>,
+}
+
+impl Outcome {
+    fn new(table: &dyn GridTable, worth: Worth) -> Outcome {
+        Outcome {
+            value: number(worth),
+            winner: worth.winner().map(|side| table.side_name(side)),
+            plies: worth.plies(),
+        }
     }
 }

@@ -17,7 +17,7 @@ extern "C" {
     pub type Settings;
 
     #[wasm_bindgen(method, getter)]
-    fn encoding(this: &Settings) -> String;
+    fn encoding(this: &Settings) -> Option<String>;
 
     #[wasm_bindgen(method, getter, js_name = maxBytes)]
     fn max_bytes(this: &Settings) -> f64;
@@ -53,9 +53,10 @@ pub fn solve_staircase(
 }
 
 fn solve(game: &impl Solvable, settings: &Settings) -> Result<Handle> {
-    let builder = Builder::new()
-        .threads(1)
-        .encoding(settings.encoding().parse()?);
+    let mut builder = Builder::new().threads(1);
+    if let Some(name) = settings.encoding() {
+        builder = builder.encoding(name.parse()?);
+    }
     let cost = builder.cost(game)?;
     let needed = cost.memory.saturating_add(cost.disk);
     let allowed = settings.max_bytes() as u64;

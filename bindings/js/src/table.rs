@@ -1,26 +1,47 @@
 //! A table in WebAssembly's memory, which `lib/table.ts` holds by a handle.
 
 use js_sys::Uint8Array;
-use retrotab::{AnyTable, Cell, TableFile};
+use retrotab::host::{AnyPosition, BuiltIn, GridTable, Visitor};
+use retrotab::{AnyTable, Cell, Table, TableFile};
 use retrotab_build::ByteCount;
 use wasm_bindgen::prelude::*;
 
-use crate::error::{Code, Result};
-use crate::probes::Probes;
+use crate::error::{Code, Failure, Result};
+use crate::records::{self, to_js};
 
 #[wasm_bindgen]
-pub struct Handle(Box<dyn Probes>);
+pub struct Handle(AnyTable<'static>);
 
 impl Handle {
     pub fn of(bytes: Vec<u8>) -> Result<Handle> {
-        match AnyTable::new(TableFile::from_vec(bytes)?)?.checked() {
-            AnyTable::TicTacToe(table) => Ok(Handle(Box::new(table))),
-            AnyTable::Staircase(table) => Ok(Handle(Box::new(table))),
-            other => Err(Code::Table.because(format_args!(
-                "the table is of {}, and only that game's own Rust code can probe it",
-                other.file().game_name()
-            ))),
-        }
+        let table = AnyTable::new(TableFile::from_vec(bytes)?)?;
+        Ok(Handle(table.checked()))
+    }
+
+    fn at(&self, position: &str) -> Result<(&dyn GridTable, AnyPosition)> {
+        let table = self.0.erased()?;
+        Ok((table, table.parse(position)?))
+    }
+}
+
+struct Batch(Vec<String>);
+
+impl Visitor for Batch {
+    type Output = Result<Vec<f64>>;
+
+    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
+        let at = |index: usize, failure: Failure| failure.at(format_args!("positions[{index}]"));
+        let texts = self.0.iter().enumerate();
+        let parsed =
+            texts.map(|(index, text)| table.parse(text).map_err(|it| at(index, it.into())));
+        let values = table
+            .values(parsed.collect::<Result<Vec<_>>>()?)
+            .enumerate();
+        let numbers = values.map(|(index, value)| match value {
+            Ok(value) => Ok(records::number(value.into())),
+            Err(error) => Err(at(index, error.into())),
+        });
+        numbers.collect()
     }
 }
 
@@ -38,7 +59,9 @@ impl Handle {
         })?;
         bytes.resize(len as usize, 0);
         source.copy_to(&mut bytes);
-        Handle::of(bytes)
+        let handle = Handle::of(bytes)?;
+        handle.0.erased()?;
+        Ok(handle)
     }
 
     pub fn bytes(&self) -> Uint8Array {
@@ -50,40 +73,47 @@ impl Handle {
     }
 
     pub fn description(&self) -> Result<JsValue> {
-        self.0.description()
+        records::description(self.0.erased()?, self.0.file())
     }
 
-    pub fn start(&self) -> String {
-        self.0.start()
+    pub fn start(&self) -> Result<String> {
+        Ok(self.0.erased()?.start().to_string())
     }
 
     pub fn value(&self, position: &str) -> Result<f64> {
-        self.0.value(position)
+        let (table, position) = self.at(position)?;
+        Ok(records::number(table.value(position)?))
     }
 
     pub fn values(&self, positions: Vec<String>) -> Result<Vec<f64>> {
-        self.0.values(&positions)
+        self.0.visit(Batch(positions))?
     }
 
     pub fn state(&self, position: &str) -> Result<JsValue> {
-        self.0.state(position)
+        let (table, position) = self.at(position)?;
+        records::state(table, position)
     }
 
     pub fn moves(&self, position: &str) -> Result<JsValue> {
-        self.0.moves(position)
+        let (table, position) = self.at(position)?;
+        records::legal_moves(table, table.moves(position)?)
     }
 
     #[wasm_bindgen(js_name = bestMove)]
     pub fn best_move(&self, position: &str) -> Result<JsValue> {
-        self.0.best_move(position)
+        let (table, position) = self.at(position)?;
+        let best = table.best_move(position)?;
+        to_js(best.map(|best| records::legal_move(table, best)))
     }
 
     #[wasm_bindgen(js_name = bestLine)]
     pub fn best_line(&self, position: &str) -> Result<JsValue> {
-        self.0.best_line(position)
+        let (table, position) = self.at(position)?;
+        records::legal_moves(table, table.best_line(position)?)
     }
 
     pub fn play(&self, position: &str, row: usize, column: usize) -> Result<String> {
-        self.0.play(position, Cell { row, column })
+        let (table, position) = self.at(position)?;
+        Ok(table.play(position, Cell { row, column })?.to_string())
     }
 }

@@ -1,10 +1,9 @@
 //! Probing arrays of positions. Nothing here needs the GIL.
 
-use pyo3::PyResult;
-use retrotab::Table;
-use retrotab::tictactoe::Outcome;
+use pyo3::{PyErr, PyResult};
+use retrotab::host::{BuiltIn, Refusal, Visitor};
+use retrotab::{Error, Table, Worth};
 
-use crate::array_form::ArrayForm;
 use crate::errors::{Raise, in_batch};
 use crate::integers::Integers;
 use crate::watch::Watch;
@@ -20,7 +19,7 @@ pub struct Batch<'a> {
     pub to_move: Option<&'a dyn Integers>,
 }
 
-/// Zeroed arrays with an entry for each [place](ArrayForm::place) of each position.
+/// Zeroed arrays with an entry for each [place](retrotab::host::Form::place) of each position.
 pub struct MoveArrays<'a> {
     pub values: &'a mut [i64],
     pub legal: &'a mut [bool],
@@ -28,53 +27,73 @@ pub struct MoveArrays<'a> {
     pub plies: Option<&'a mut [i64]>,
 }
 
-impl Batch<'_> {
-    pub fn values<G: ArrayForm>(&self, table: &Table<'_, G>, values: &mut [i64]) -> PyResult<()> {
-        self.for_each_piece(table.game(), |start, positions| {
-            let found = table.values(positions.iter().copied());
-            for (value, found) in values[start..].iter_mut().zip(found) {
-                *value = found.map_err(Raise::raise)?.into().number();
+/// Fills an array with the value of each position.
+pub struct Values<'a>(pub &'a Batch<'a>, pub &'a mut [i64]);
+
+impl Visitor for Values<'_> {
+    type Output = PyResult<()>;
+
+    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> PyResult<()> {
+        let Values(batch, values) = self;
+        batch.for_each_piece(table.game(), |start, positions| {
+            let found = (start..).zip(table.values(positions.iter().copied()));
+            for (value, (index, found)) in values[start..].iter_mut().zip(found) {
+                let worth: Worth = found.map_err(|error| raise_at(index, error))?.into();
+                *value = worth.number();
             }
             Ok(())
         })
     }
+}
 
-    pub fn move_values<G: ArrayForm>(
-        &self,
-        table: &Table<'_, G>,
-        mut arrays: MoveArrays<'_>,
-    ) -> PyResult<()> {
-        let game = table.game();
-        let (mut steps, mut outcomes) = (Vec::new(), Vec::<Outcome>::new());
-        self.for_each_piece(game, |start, positions| {
+/// Fills arrays with the moves of each position.
+pub struct MoveValues<'a>(pub &'a Batch<'a>, pub MoveArrays<'a>);
+
+impl Visitor for MoveValues<'_> {
+    type Output = PyResult<()>;
+
+    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> PyResult<()> {
+        let (MoveValues(batch, mut arrays), game) = (self, table.game());
+        let width = G::FORM.width(game.rows(), game.columns());
+        let (mut steps, mut scores) = (Vec::new(), Vec::new());
+        batch.for_each_piece(game, |start, positions| {
             steps.clear();
             for (from, &position) in positions.iter().enumerate() {
                 steps.extend(game.moves(position).map(|step| (from, step)));
             }
-            outcomes.clear();
-            let successors = steps.iter().map(|(_, step)| step.next);
-            for value in table.values(positions.iter().copied().chain(successors)) {
-                outcomes.push(value.map_err(Raise::raise)?.into());
+            scores.clear();
+            for (index, score) in (start..).zip(table.scores(positions.iter().copied())) {
+                scores.push(score.map_err(|error| raise_at(index, error))?);
             }
-            let (before, after) = outcomes.split_at(positions.len());
-            for (&(from, step), after) in steps.iter().zip(after) {
-                let at = (start + from) * game.width() + game.place(step.action);
-                let value = step.score.wrapping_add(after.number());
-                let plies = after.plies().map(|plies| plies + 1);
-                arrays.values[at] = value;
+            let rests = table.scores(steps.iter().map(|(_, step)| step.next));
+            for (&(from, step), rest) in steps.iter().zip(rests) {
+                let rest = rest.map_err(Raise::raise)?;
+                let rated = table.rate(positions[from], scores[from], step, rest);
+                let worth: Worth = rated.value.into();
+                let at = (start + from) * width + G::FORM.place(step.action, game.columns());
+                arrays.values[at] = worth.number();
                 arrays.legal[at] = true;
-                // The best moves are those that keep the position's outcome.
-                arrays.best[at] = (value, plies) == (before[from].number(), before[from].plies());
-                if let (Some(array), Some(plies)) = (&mut arrays.plies, plies) {
+                arrays.best[at] = rated.best;
+                if let (Some(array), Some(plies)) = (&mut arrays.plies, worth.plies()) {
                     array[at] = plies.into();
                 }
             }
             Ok(())
         })
     }
+}
 
+#[cold]
+fn raise_at(index: usize, error: Error) -> PyErr {
+    match error {
+        Error::Position(reason) => in_batch(index, reason),
+        other => other.raise(),
+    }
+}
+
+impl Batch<'_> {
     /// Passes `probe` each run of positions, with the index of its first.
-    fn for_each_piece<G: ArrayForm>(
+    fn for_each_piece<G: BuiltIn>(
         &self,
         game: &G,
         mut probe: impl FnMut(usize, &[G::Position]) -> PyResult<()>,
@@ -91,7 +110,8 @@ impl Batch<'_> {
             positions.clear();
             for (numbers, &side) in numbers.chunks_exact(self.width).zip(&sides) {
                 let refuse = |refusal| in_batch(start + positions.len(), refusal);
-                positions.push(game.read(numbers, side).map_err(refuse)?);
+                let admit = |position| game.admit(position).map_err(Refusal::Illegal);
+                positions.push(game.read(numbers, side).and_then(admit).map_err(refuse)?);
             }
             probe(start, &positions)?;
             watch.check_signals()?;

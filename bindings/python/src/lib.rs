@@ -1,11 +1,9 @@
 //! `retrotab._native`, the private half of the Python package. The public half, in `python/`,
 //! checks types and shapes and allocates the arrays that this one fills.
 
-mod array_form;
 mod batch;
 mod errors;
 mod integers;
-mod probes;
 mod solve;
 mod table;
 mod watch;

@@ -16,7 +16,7 @@ use crate::watch::watched;
 #[pyclass(frozen, module = "retrotab._native")]
 pub struct Build {
     path: Option<PathBuf>,
-    encoding: Encoding,
+    encoding: Option<Encoding>,
     threads: usize,
     progress: Option<Py<PyAny>>,
 }
@@ -26,13 +26,13 @@ impl Build {
     #[new]
     fn new(
         path: Option<PathBuf>,
-        encoding: &str,
+        encoding: Option<&str>,
         threads: usize,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Build> {
         Ok(Build {
             path,
-            encoding: encoding.parse().map_err(Raise::raise)?,
+            encoding: encoding.map(str::parse).transpose().map_err(Raise::raise)?,
             threads,
             progress,
         })
@@ -71,7 +71,10 @@ impl Build {
 
 impl Build {
     fn solve(&self, game: &impl Solvable) -> PyResult<Table> {
-        let builder = Builder::new().encoding(self.encoding).threads(self.threads);
+        let mut builder = Builder::new().threads(self.threads);
+        if let Some(encoding) = self.encoding {
+            builder = builder.encoding(encoding);
+        }
         let progress = self.progress.as_ref();
         let Some(path) = &self.path else {
             let bytes = watched(progress, |watch| builder.on_progress(watch).to_vec(game))?;

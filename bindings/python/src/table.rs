@@ -5,30 +5,28 @@ use std::path::{Path, PathBuf};
 use numpy::PyReadwriteArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use retrotab::staircase::Staircase;
-use retrotab::{AnyTable, Cell, Error, GridGame, Side, TableFile};
+use retrotab::host::{AnyMove, AnyPosition, BuiltIn, Form, Grid, GridTable, Visitor};
+use retrotab::{AnyTable, Cell, Error, Side, TableFile, Worth};
 
-use crate::batch::{Batch, MoveArrays};
-use crate::errors::{Raise, in_file};
+use crate::batch::{Batch, MoveArrays, MoveValues, Values};
+use crate::errors::{PositionError, Raise, in_file};
 use crate::integers::IntegerArray;
-use crate::probes::{MoveFields, Probes, Winner};
-use crate::watch::Watch;
+use crate::watch::{Watch, watched};
 
 /// `verify` looks for Ctrl-C after so many bytes.
 const VERIFIED_AT_ONCE: u64 = 1 << 20;
 
 #[pyclass(frozen, module = "retrotab._native")]
 pub struct Table {
-    probes: Box<dyn Probes>,
-    #[pyo3(get)]
-    rule: Option<&'static str>,
-    #[pyo3(get)]
-    line: Option<usize>,
-    #[pyo3(get)]
-    has_plies: bool,
-    #[pyo3(get)]
-    scores: Option<Vec<i64>>,
+    table: AnyTable<'static>,
+    grid: Grid,
 }
+
+/// The fields of the Python class `Move`, in order.
+#[derive(IntoPyObject)]
+struct MoveFields(usize, usize, i64, bool, i64, String, Winner, Option<u32>);
+
+type Winner = Option<&'static str>;
 
 impl Table {
     pub fn in_memory(bytes: Vec<u8>, checked: bool) -> PyResult<Table> {
@@ -46,42 +44,50 @@ impl Table {
 
     fn new(file: TableFile<'static>, checked: bool) -> Result<Table, Error> {
         let table = AnyTable::new(file)?;
-        match if checked { table.checked() } else { table } {
-            AnyTable::TicTacToe(table) => Ok(Table {
-                rule: Some(table.game().rule().name()),
-                line: Some(table.game().line()),
-                has_plies: table.game().rule().ends_at_first_line(),
-                scores: None,
-                probes: Box::new(table),
-            }),
-            AnyTable::Staircase(table) => Ok(Table {
-                rule: None,
-                line: None,
-                has_plies: false,
-                scores: Some(scores(table.game())),
-                probes: Box::new(table),
-            }),
-            other => Err(not_built_in(other.file())),
-        }
+        let table = if checked { table.checked() } else { table };
+        let grid = table.erased()?.grid();
+        Ok(Table { table, grid })
+    }
+
+    fn probes(&self) -> &dyn GridTable {
+        self.table.erased().expect("`new` refuses any other game")
+    }
+
+    /// Runs a probe on the position that a text names.
+    fn probe<T, E: Raise>(
+        &self,
+        text: &str,
+        probe: impl FnOnce(&dyn GridTable, AnyPosition) -> Result<T, E>,
+    ) -> PyResult<T> {
+        let position = self.probes().parse(text).map_err(Raise::raise)?;
+        probe(self.probes(), position).map_err(Raise::raise)
+    }
+
+    fn visit(&self, visitor: impl Visitor<Output = PyResult<()>>) -> PyResult<()> {
+        self.table.visit(visitor).map_err(Raise::raise)?
+    }
+
+    fn outcome_fields(&self, worth: Worth) -> (i64, Winner, Option<u32>) {
+        let winner = worth.winner().map(|side| self.probes().side_name(side));
+        (worth.number(), winner, worth.plies())
+    }
+
+    fn move_fields(&self, each: AnyMove) -> MoveFields {
+        let (Cell { row, column }, next) = (each.cell, each.next.to_string());
+        let (value, winner, plies) = self.outcome_fields(each.value);
+        MoveFields(
+            row, column, value, each.best, each.score, next, winner, plies,
+        )
     }
 }
 
-/// Matrix A and then matrix B, in reading order.
-fn scores(game: &Staircase<'_>) -> Vec<i64> {
-    let row = |row| (0..game.columns()).map(move |column| Cell { row, column });
-    let cells = || (0..game.rows()).flat_map(row);
-    let matrix = |side| cells().filter_map(move |cell| game.score(side, cell));
-    matrix(Side::Max).chain(matrix(Side::Min)).collect()
-}
+struct Proof;
 
-/// The library's own refusal, which names the game that it found.
-fn not_built_in(file: &TableFile<'_>) -> Error {
-    match retrotab::staircase::Table::from_bytes(file.as_bytes()) {
-        Err(Error::WrongGame { found, .. }) => Error::WrongGame {
-            expected: "a built-in game",
-            found,
-        },
-        _ => Error::Unsupported,
+impl Visitor for Proof {
+    type Output = PyResult<()>;
+
+    fn visit<G: BuiltIn>(self, table: &retrotab::Table<'_, G>) -> PyResult<()> {
+        watched(None, |watcher| retrotab_build::verify_deep(table, watcher))
     }
 }
 
@@ -116,12 +122,18 @@ impl Table {
     }
 
     #[staticmethod]
+    fn read(py: Python<'_>, path: PathBuf) -> PyResult<Table> {
+        let table = py.detach(|| Table::new(TableFile::read(&path)?, false));
+        table.map_err(|error| in_file(&path, error))
+    }
+
+    #[staticmethod]
     fn from_bytes(data: &[u8], checked: bool) -> PyResult<Table> {
         Table::in_memory(data.to_vec(), checked)
     }
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        let bytes = self.probes.file().as_bytes();
+        let bytes = self.table.file().as_bytes();
         // `PyBytes::new` would panic where this raises `MemoryError`.
         PyBytes::new_with(py, bytes.len(), |copy| {
             copy.copy_from_slice(bytes);
@@ -131,80 +143,125 @@ impl Table {
 
     #[getter]
     fn game(&self) -> &str {
-        self.probes.file().game_name()
+        self.table.file().game_name()
     }
 
     #[getter]
     fn parameters(&self) -> Vec<i64> {
-        self.probes.file().parameters().collect()
+        self.table.file().parameters().collect()
     }
 
     #[getter]
     fn shape(&self) -> (usize, usize) {
-        self.probes.shape()
+        (self.grid.rows, self.grid.columns)
+    }
+
+    /// What the numbers of a position are, and their shape in full.
+    #[getter]
+    fn form(&self) -> (&'static str, Vec<usize>) {
+        match self.grid.form {
+            Form::Cells => ("cells", vec![self.grid.rows, self.grid.columns]),
+            Form::RowLengths => ("row lengths", vec![self.grid.rows]),
+        }
+    }
+
+    #[getter]
+    fn needs_to_move(&self) -> bool {
+        self.grid.form.needs_to_move()
+    }
+
+    #[getter]
+    fn rule(&self) -> Option<&'static str> {
+        self.grid.rule
+    }
+
+    #[getter]
+    fn line(&self) -> Option<usize> {
+        self.grid.line
+    }
+
+    #[getter]
+    fn has_plies(&self) -> bool {
+        self.grid.has_plies
+    }
+
+    /// Matrix A and then matrix B, in reading order.
+    #[getter]
+    fn scores(&self) -> Option<Vec<i64>> {
+        let matrix = |side| self.probes().matrix(side);
+        Some([matrix(Side::Max)?, matrix(Side::Min)?].concat())
     }
 
     #[getter]
     fn positions(&self) -> u64 {
-        self.probes.file().positions()
+        self.table.file().positions()
     }
 
     #[getter]
     fn encoding(&self) -> &'static str {
-        self.probes.file().encoding().name()
+        self.table.file().encoding().name()
     }
 
     #[getter]
     fn nbytes(&self) -> u64 {
-        self.probes.file().as_bytes().len() as u64
+        self.table.file().as_bytes().len() as u64
     }
 
     #[getter]
     fn format_version(&self) -> u32 {
-        self.probes.file().format_version()
+        self.table.file().format_version()
     }
 
     #[getter]
     fn start(&self) -> String {
-        self.probes.start()
+        self.probes().start().to_string()
     }
 
     fn normalise(&self, position: &str) -> PyResult<String> {
-        self.probes.normalise(position)
+        let position = self.probes().parse(position).map_err(Raise::raise)?;
+        Ok(position.to_string())
     }
 
     fn to_move(&self, position: &str) -> PyResult<&'static str> {
-        self.probes.to_move(position)
+        let side = self.probe(position, |table, at| table.to_move(at))?;
+        Ok(self.probes().side_name(side))
     }
 
     fn play(&self, position: &str, row: isize, column: isize) -> PyResult<String> {
         // Cast, a negative index is outside any grid.
         let (row, column) = (row.cast_unsigned(), column.cast_unsigned());
-        self.probes.play(position, Cell { row, column })
+        let next = self.probe(position, |table, at| table.play(at, Cell { row, column }))?;
+        Ok(next.to_string())
     }
 
     fn position(&self, numbers: Vec<isize>, to_move: isize) -> PyResult<String> {
-        self.probes.position(&numbers, to_move)
+        match self.probes().read(&numbers, to_move) {
+            Ok(position) => Ok(position.to_string()),
+            Err(refusal) => Err(PositionError::new_err(refusal.to_string())),
+        }
     }
 
-    fn numbers(&self, position: &str) -> PyResult<Vec<i64>> {
-        self.probes.numbers(position)
+    fn numbers(&self, position: &str) -> PyResult<Vec<i8>> {
+        self.probe(position, |table, at| table.numbers(at))
     }
 
     fn outcome(&self, position: &str) -> PyResult<(i64, Winner, Option<u32>)> {
-        self.probes.outcome(position)
+        Ok(self.outcome_fields(self.probe(position, |table, at| table.value(at))?))
     }
 
     fn moves(&self, position: &str) -> PyResult<Vec<MoveFields>> {
-        self.probes.moves(position)
+        let moves = self.probe(position, |table, at| table.moves(at))?;
+        Ok(moves.iter().map(|&each| self.move_fields(each)).collect())
     }
 
     fn best_move(&self, position: &str) -> PyResult<Option<MoveFields>> {
-        self.probes.best_move(position)
+        let best = self.probe(position, |table, at| table.best_move(at))?;
+        Ok(best.map(|best| self.move_fields(best)))
     }
 
     fn best_line(&self, position: &str) -> PyResult<Vec<MoveFields>> {
-        self.probes.best_line(position)
+        let line = self.probe(position, |table, at| table.best_line(at))?;
+        Ok(line.iter().map(|&each| self.move_fields(each)).collect())
     }
 
     fn values(
@@ -214,7 +271,7 @@ impl Table {
         mut values: PyReadwriteArray1<'_, i64>,
     ) -> PyResult<()> {
         let values = values.as_slice_mut()?;
-        batch.without_gil(py, |batch| self.probes.values(batch, values))
+        batch.without_gil(py, |batch| self.visit(Values(batch, values)))
     }
 
     fn move_values(
@@ -233,12 +290,12 @@ impl Table {
             best: best.as_slice_mut()?,
             plies: plies.transpose()?,
         };
-        batch.without_gil(py, |batch| self.probes.move_values(batch, arrays))
+        batch.without_gil(py, |batch| self.visit(MoveValues(batch, arrays)))
     }
 
     fn verify(&self, py: Python<'_>) -> PyResult<()> {
         py.detach(|| {
-            let (file, mut watch) = (self.probes.file(), Watch::start());
+            let (file, mut watch) = (self.table.file(), Watch::start());
             for start in (0..self.nbytes()).step_by(VERIFIED_AT_ONCE as usize) {
                 let verified = file.verify_range(start..start + VERIFIED_AT_ONCE);
                 verified.map_err(Raise::raise)?;
@@ -249,6 +306,6 @@ impl Table {
     }
 
     fn verify_deep(&self, py: Python<'_>) -> PyResult<()> {
-        py.detach(|| self.probes.verify_deep())
+        py.detach(|| self.visit(Proof))
     }
 }

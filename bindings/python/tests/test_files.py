@@ -64,6 +64,24 @@ def test_file_that_is_no_table(tmp_path, spoil, message):
         retrotab.from_bytes(path.read_bytes())
 
 
+def test_a_table_that_was_read_outlasts_any_change_of_its_file(tmp_path):
+    path = tmp_path / "board.rtab"
+    path.write_bytes((known.TABLES / "tictactoe-classic.rtab").read_bytes())
+    table = retrotab.read(path)
+    path.write_bytes(b"")
+    assert table.winner("XX./OO./...") == "X"
+    with pytest.raises(retrotab.TableError, match=r"board\.rtab: .*empty"):
+        retrotab.read(path)
+
+
+def test_reading_verifies(tmp_path):
+    data = bytearray(GRID.read_bytes())
+    data[len(data) // 2] ^= 1
+    (tmp_path / "bad.rtab").write_bytes(data)
+    with pytest.raises(retrotab.TableError, match="damaged"):
+        retrotab.read(tmp_path / "bad.rtab")
+
+
 def test_table_of_a_game_that_is_not_built_in():
     with pytest.raises(retrotab.TableError, match="a built-in game, found a table of dots"):
         retrotab.open(known.ROOT / "tests/frozen/v1/dots-and-boxes-2x2-fast.rtab")

@@ -67,7 +67,7 @@ Examples:
 }
 
 #[derive(clap::Args)]
-struct Options {
+pub struct Options {
     /// The table to write
     #[arg(short, long, value_name = "FILE", required_unless_present = "dry_run", value_parser = output())]
     output: Option<PathBuf>,
@@ -137,7 +137,7 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-fn build(game: &impl Solvable, options: &Options) -> Result<()> {
+pub fn build(game: &impl Solvable, options: &Options) -> Result<()> {
     let builder = Builder::new()
         .encoding(options.encoding)
         .threads(options.threads.map_or(0, NonZero::get));

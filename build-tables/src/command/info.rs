@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use retrotab::{AnyTable, GridGame};
+use retrotab::AnyTable;
 use serde::Serialize;
 
 use super::json;
@@ -26,12 +26,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let table = args.table.open()?;
-    let (info, mut out) = (Info::of(&table), io::stdout().lock());
-    match args.json {
-        true => Ok(json::write_line(&mut out, &info)?),
-        false => Ok(info.write(&mut out)?),
-    }
+    args.table.with_file(|file| {
+        let table = AnyTable::new(file)?;
+        let (info, mut out) = (
+            Info::of(&table),
+            args.table.watch.guard(io::stdout().lock()),
+        );
+        match args.json {
+            true => Ok(json::write_line(&mut out, &info)?),
+            false => Ok(info.write(&mut out)?),
+        }
+    })
 }
 
 #[derive(Serialize)]
@@ -55,22 +60,14 @@ struct Info<'t> {
 
 impl<'t> Info<'t> {
     fn of(table: &'t AnyTable<'_>) -> Info<'t> {
-        fn size(game: &impl GridGame) -> Option<(usize, usize)> {
-            Some((game.rows(), game.columns()))
-        }
-        let (size, board) = match table {
-            AnyTable::TicTacToe(table) => (size(table.game()), Some(table.game())),
-            AnyTable::Staircase(table) => (size(table.game()), None),
-            _ => (None, None),
-        };
-        let (file, (rows, columns)) = (table.file(), size.unzip());
+        let (file, grid) = (table.file(), table.erased().ok().map(|table| table.grid()));
         Info {
             game: file.game_name(),
-            rows,
-            columns,
-            line: board.map(|board| board.line()),
-            rule: board.map(|board| board.rule().name()),
-            parameters: size.is_none().then(|| file.parameters().collect()),
+            rows: grid.map(|grid| grid.rows),
+            columns: grid.map(|grid| grid.columns),
+            line: grid.and_then(|grid| grid.line),
+            rule: grid.and_then(|grid| grid.rule),
+            parameters: grid.is_none().then(|| file.parameters().collect()),
             positions: file.positions(),
             encoding: file.encoding().name(),
             bytes: file.as_bytes().len() as u64,

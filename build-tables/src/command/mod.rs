@@ -1,16 +1,20 @@
-//! The `retrotab` command. Each subcommand has a file with its `Args` and its `run`.
+//! The `retrotab` command, and the same [for a game of your own](run).
+
+// Each subcommand has a file with its `Args` and its `run`.
 
 mod bar;
 mod build;
-mod built_in;
 mod completions;
 mod export;
+mod face;
+mod grid;
 mod info;
 mod json;
 mod judge;
 mod lines;
 mod man;
 mod notation;
+mod own;
 mod picture;
 mod play;
 mod query;
@@ -21,6 +25,7 @@ mod source;
 mod staircase_source;
 mod table_path;
 mod verify;
+mod watch;
 mod words;
 
 use std::io::{self, Write};
@@ -28,20 +33,42 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
+pub use own::{Notation, run, run_from};
+
 /// Solve every position of a two-player game once, then look them up in constant time
 #[derive(Parser)]
 #[command(name = "retrotab", version, after_help = EXAMPLE)]
 enum Command {
     Build(build::Args),
+    #[command(flatten)]
+    Reading(Reading),
+    Judge(judge::Args),
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+// The subcommands that read a table, and so serve any game.
+#[derive(clap::Subcommand)]
+enum Reading {
     Query(query::Args),
     Show(show::Args),
     Play(play::Args),
     Info(info::Args),
     Verify(verify::Args),
     Export(export::Args),
-    Judge(judge::Args),
-    Completions(completions::Args),
-    Man(man::Args),
+}
+
+impl Reading {
+    fn run(self, games: &impl table_path::Games) -> anyhow::Result<()> {
+        match self {
+            Reading::Query(args) => query::run(args, games),
+            Reading::Show(args) => show::run(args, games),
+            Reading::Play(args) => play::run(args, games),
+            Reading::Info(args) => info::run(args),
+            Reading::Verify(args) => verify::run(args, games),
+            Reading::Export(args) => export::run(args, games),
+        }
+    }
 }
 
 const EXAMPLE: &str = "\
@@ -51,18 +78,17 @@ Example:
 
 /// Runs the `retrotab` command on the arguments of the process.
 pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    finish(match Command::parse() {
         Command::Build(args) => build::run(args),
-        Command::Query(args) => query::run(args),
-        Command::Show(args) => show::run(args),
-        Command::Play(args) => play::run(args),
-        Command::Info(args) => info::run(args),
-        Command::Verify(args) => verify::run(args),
-        Command::Export(args) => export::run(args),
+        Command::Reading(reading) => reading.run(&grid::BuiltInGames),
         Command::Judge(args) => judge::run(args),
         Command::Completions(args) => completions::run(args, Command::command()),
         Command::Man(args) => man::run(args, Command::command()),
-    };
+    })
+}
+
+/// Reports how a subcommand ended.
+fn finish(outcome: anyhow::Result<()>) -> ExitCode {
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
             let place = if is_full_output(&error) {

@@ -1,20 +1,6 @@
-//! Positions and cells as the command reads and writes them. It counts from 1.
+//! Cells as the command reads and writes them. It counts from 1.
 
-use anyhow::{Context, Result};
-use retrotab::{Cell, GridGame};
-
-use crate::input;
-
-/// Reads a position as people type or paste it.
-pub fn position<G: GridGame>(game: &G, text: &str) -> Result<G::Position> {
-    let position = game.parse(&input::normalized(text));
-    position.with_context(|| format!("{} position {}", G::NAME, quoted(text)))
-}
-
-/// The position given, or else the empty grid.
-pub fn position_or_start<G: GridGame>(game: &G, text: Option<&str>) -> Result<G::Position> {
-    text.map_or(Ok(game.start()), |text| position(game, text))
-}
+use retrotab::Cell;
 
 /// Reads `2 3`, `2,3` or `r2c3`, given in lower case.
 pub fn cell(text: &str) -> Option<Cell> {

@@ -1,82 +1,103 @@
-//! Drawing a grid. Colour only repeats what the characters say.
+//! Drawing positions. Colour only repeats what the characters say.
 
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use retrotab::tictactoe::Outcome;
-use retrotab::{Cell, Move, Side};
+use retrotab::play::Playable;
+use retrotab::{Cell, Move, Side, Worth};
 
-use super::built_in::BuiltIn;
+use super::face::{Face, Label};
+use super::words;
 
 const BEST: Style = AnsiColor::Green.on_default().bold();
 const OPEN: Style = AnsiColor::Yellow.on_default();
 const TAKEN: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
 
-/// What an open cell shows.
-pub struct Label {
-    pub cell: Cell,
-    pub text: String,
-    pub best: bool,
-}
-
 /// Draws a position with the value of each of its moves, and says how to read that.
-pub fn draw_values<G: BuiltIn>(
+pub fn draw_values<F: Face>(
     out: &mut impl Write,
-    game: &G,
-    position: G::Position,
-    moves: &[Move<G>],
+    face: &F,
+    position: F::Position,
+    moves: &[Move<F::Game>],
 ) -> io::Result<()> {
-    let mover = game.to_move(position);
-    let label = |each: &Move<G>| Label {
-        cell: each.action,
+    let mover = face.game().to_move(position);
+    let label = |each: &Move<F::Game>| Label {
+        action: each.action,
         text: short_value(each.value.into(), mover),
         best: each.best,
     };
-    let labels: Vec<Label> = moves.iter().map(label).collect();
-    draw(out, game, position, &labels)?;
+    face.draw(out, position, &Vec::from_iter(moves.iter().map(label)))?;
     let key = match moves.first().map(|each| each.value.into()) {
         None => return Ok(()),
-        Some(Outcome::Difference(_)) => format!("A value is {}", G::VALUE),
+        Some(Worth::Sum(_)) => format!("A value is {}", words::sum(face)),
         Some(_) => format!(
             "Wn: {} wins in n plies. Ln: loses in n. D: a draw",
-            game.player(mover)
+            words::player(face, mover)
         ),
     };
     writeln!(out, "{key}. [ ] is best.")
 }
 
-fn short_value(outcome: Outcome, mover: Side) -> String {
-    match outcome {
-        Outcome::Difference(difference) => difference.to_string(),
-        Outcome::Win { winner, plies } if winner.side() == mover => format!("W{plies}"),
-        Outcome::Win { plies, .. } => format!("L{plies}"),
-        Outcome::Draw { .. } => "D".into(),
+fn short_value(worth: Worth, mover: Side) -> String {
+    match worth {
+        Worth::Sum(sum) => sum.to_string(),
+        Worth::Win { winner, plies } if winner == mover => format!("W{plies}"),
+        Worth::Win { plies, .. } => format!("L{plies}"),
+        _ => "D".into(),
     }
 }
 
-/// Draws a position between blank lines, with its rows and columns numbered.
-pub fn draw<G: BuiltIn>(
+/// The label of a move, if it has one.
+fn styled<A: Eq>(labels: &[Label<A>], action: &A) -> Option<(String, Style)> {
+    let label = labels.iter().find(|label| label.action == *action)?;
+    Some(match label.best {
+        true => (format!("[{}]", label.text), BEST),
+        false => (format!(" {}", label.text), OPEN),
+    })
+}
+
+/// Lists moves by name: on one line, or with their labels on a line each.
+pub fn draw_list<A: Eq>(
     out: &mut impl Write,
-    game: &G,
-    position: G::Position,
-    labels: &[Label],
+    moves: &[(String, A)],
+    labels: &[Label<A>],
 ) -> io::Result<()> {
-    let content = |cell| match labels.iter().find(|label| label.cell == cell) {
-        Some(label) if label.best => (format!("[{}]", label.text), BEST),
-        Some(label) => (format!(" {}", label.text), OPEN),
-        None => match game.mark(position, cell) {
-            Some(mark) => (format!(" {mark}"), TAKEN),
-            None => (" .".into(), FAINT),
-        },
+    let names = Vec::from_iter(moves.iter().map(|(name, _)| name.as_str()));
+    let Some(width) = names.iter().map(|name| name.chars().count()).max() else {
+        return Ok(());
     };
-    let numbers = (1..=game.columns()).map(|number| (format!(" {number}"), FAINT));
+    if labels.is_empty() {
+        return writeln!(out, "Moves: {}", names.join(", "));
+    }
+    for (name, action) in moves {
+        let (text, style) = styled(labels, action).unwrap_or_default();
+        writeln!(out, "  {name:width$}  {style}{text}{style:#}")?;
+    }
+    writeln!(out)
+}
+
+/// Draws a grid between blank lines, with its rows and columns numbered. A text wider than a cell
+/// runs on over the cells to its right.
+pub fn draw_grid(
+    out: &mut impl Write,
+    (rows, columns): (usize, usize),
+    cell_width: usize,
+    mark: &dyn Fn(Cell) -> Option<&'static str>,
+    labels: &[Label<Cell>],
+) -> io::Result<()> {
+    let content = |cell| {
+        let taken = || mark(cell).map(|mark| (format!(" {mark}"), TAKEN));
+        let content = styled(labels, &cell).or_else(taken);
+        content.unwrap_or((" .".into(), FAINT))
+    };
+    let numbers = (1..=columns).map(|number| (format!(" {number}"), FAINT));
     write!(out, "\n   ")?;
-    draw_row(out, G::CELL_WIDTH, numbers)?;
-    for row in 0..game.rows() {
+    draw_row(out, cell_width, numbers)?;
+    for row in 0..rows {
         write!(out, "{FAINT}{:>2}{FAINT:#} ", row + 1)?;
-        let cells = (0..game.columns()).map(|column| content(Cell { row, column }));
-        draw_row(out, G::CELL_WIDTH, cells)?;
+        let cells = (0..columns).map(|column| content(Cell { row, column }));
+        draw_row(out, cell_width, cells)?;
     }
     writeln!(out)
 }
@@ -97,21 +118,12 @@ fn draw_row(
     writeln!(out)
 }
 
-/// Draws what each player scores on each cell, where cells have scores.
-pub fn draw_points(out: &mut impl Write, game: &impl BuiltIn) -> io::Result<()> {
-    for side in [Side::Max, Side::Min] {
-        let row = |row| (0..game.columns()).map(move |column| Cell { row, column });
-        let cells = (0..game.rows()).flat_map(row);
-        let points = cells.filter_map(|cell| Some(game.points(side, cell)?.to_string()));
-        let points: Vec<String> = points.collect();
-        let Some(width) = points.iter().map(String::len).max() else {
-            break;
-        };
-        writeln!(out, "\nWhat {} scores:", game.player(side))?;
-        for row in points.chunks(game.columns()) {
-            let row: String = row.iter().map(|text| format!(" {text:>width$}")).collect();
-            writeln!(out, "{row}")?;
-        }
-    }
-    Ok(())
+/// Draws numbers in columns of one width.
+pub fn draw_matrix(out: &mut impl Write, numbers: &[i64], columns: usize) -> io::Result<()> {
+    let texts = Vec::from_iter(numbers.iter().map(i64::to_string));
+    let width = texts.iter().map(String::len).max().unwrap_or(0);
+    texts.chunks(columns).try_for_each(|row| {
+        let row: String = row.iter().map(|text| format!(" {text:>width$}")).collect();
+        writeln!(out, "{row}")
+    })
 }

@@ -3,18 +3,17 @@
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
-use retrotab::{Cell, Side, Table};
+use retrotab::Side;
+use retrotab::play::Playable;
 
-use super::built_in::BuiltIn;
+use super::face::{Face, Label};
 use super::lines::Lines;
-use super::notation::{self, cell_name, quoted};
-use super::picture::{self, Label};
+use super::notation::quoted;
+use super::picture;
 use super::record::Record;
-use super::table_path::{TablePath, View};
+use super::table_path::{Games, TablePath, View};
 use super::words;
 use crate::input;
-
-const HOW: &str = "Type a row and a column, as in 1 2, or hint, undo or quit.";
 
 /// Play against the table
 ///
@@ -37,57 +36,61 @@ pub struct Args {
     side: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    args.table.visit(&args)
+pub fn run(args: Args, games: &impl Games) -> Result<()> {
+    args.table.visit(games, &args)
 }
 
-impl View for Args {
-    fn view<G: BuiltIn>(&self, table: &Table<'_, G>) -> Result<()> {
-        let game = table.game();
-        let start = notation::position_or_start(game, self.position.as_deref())?;
-        let [max, min] = [Side::Max, Side::Min].map(|side| game.side_name(side));
+impl View for &Args {
+    fn view(self, face: &impl Face) -> Result<()> {
+        let start = face.read_or_start(self.position.as_deref())?;
+        let [max, min] = [Side::Max, Side::Min].map(|side| face.side_name(side));
         let you = match &self.side {
-            None => game.to_move(start),
+            None => face.game().to_move(start),
             Some(name) if name.eq_ignore_ascii_case(max) => Side::Max,
             Some(name) if name.eq_ignore_ascii_case(min) => Side::Min,
             Some(name) => bail!("expected {max} or {min} for --as in this game, found {name}"),
         };
         let sitting = Sitting {
-            table,
-            record: Record::new(table, start, you),
+            face,
+            record: Record::new(face, start, you),
             you,
             lines: Lines::stdin(),
-            out: anstream::stdout().lock(),
+            out: self.table.watch.guard(anstream::stdout().lock()),
         };
         sitting.play()
     }
 }
 
 /// One game at the terminal.
-struct Sitting<'t, G: BuiltIn, W> {
-    table: &'t Table<'t, G>,
-    record: Record<'t, G>,
+struct Sitting<'t, F: Face, W> {
+    face: &'t F,
+    record: Record<'t, F>,
     you: Side,
     lines: Lines,
     out: W,
 }
 
-impl<G: BuiltIn, W: Write> Sitting<'_, G, W> {
+impl<F: Face, W: Write> Sitting<'_, F, W> {
     fn play(mut self) -> Result<()> {
-        let game = self.table.game();
-        writeln!(self.out, "You are {}.\n{HOW}", game.player(self.you))?;
-        picture::draw_points(&mut self.out, game)?;
+        let (face, how) = (self.face, self.how());
+        writeln!(
+            self.out,
+            "You are {}.\n{how}",
+            words::player(face, self.you)
+        )?;
+        face.draw_points(&mut self.out)?;
         loop {
             let position = self.record.position();
-            let Some(best) = self.table.best_move(position)? else {
-                picture::draw(&mut self.out, game, position, &[])?;
-                let verdict = words::verdict(game, self.record.outcome()?);
+            let best = face.table().best_move(position)?;
+            let Some(best) = best.filter(|_| !self.record.goes_round()) else {
+                face.draw(&mut self.out, position, &[])?;
+                let verdict = words::verdict(face, self.record.result()?);
                 writeln!(self.out, "The game is over: {verdict}.")?;
                 break;
             };
-            if game.to_move(position) != self.you {
+            if face.game().to_move(position) != self.you {
                 self.record.play(best.action)?;
-                writeln!(self.out, "The table plays {}.", cell_name(best.action))?;
+                writeln!(self.out, "The table plays {}.", face.move_name(best.action))?;
             } else if !self.take_turn(position)? {
                 break;
             }
@@ -95,49 +98,44 @@ impl<G: BuiltIn, W: Write> Sitting<'_, G, W> {
         Ok(self.record.review(&mut self.out)?)
     }
 
+    fn how(&self) -> String {
+        format!("Type {}, or hint, undo or quit.", self.face.how_to_move())
+    }
+
     /// Asks until the position changes. False if the player leaves instead.
-    fn take_turn(&mut self, position: G::Position) -> Result<bool> {
+    fn take_turn(&mut self, position: F::Position) -> Result<bool> {
         self.draw(position)?;
         while let Some(text) = self.ask()? {
-            let answer = match input::normalized(&text).trim().to_lowercase().as_str() {
-                "quit" | "q" => break,
-                "undo" | "u" if self.record.undo() => return Ok(true),
-                "undo" | "u" => "You have no move to take back.".into(),
-                "hint" | "h" => self.hint(position)?,
-                "help" | "?" | "" => HOW.into(),
-                other => match notation::cell(other) {
-                    Some(cell) => match self.try_cell(position, cell)? {
-                        Some(refusal) => refusal,
-                        None => return Ok(true),
-                    },
-                    None => format!("{} is not a move.\n{HOW}", quoted(&text)),
-                },
+            let typed = input::normalized(&text).trim().to_lowercase();
+            // A game may have a move named q, u or h, and then the whole word is needed.
+            let answer = match (self.face.parse_move(position, &typed), typed.as_str()) {
+                (Ok(action), _) => {
+                    self.record.play(action)?;
+                    return Ok(true);
+                }
+                (_, "quit" | "q") => break,
+                (_, "undo" | "u") if self.record.undo() => return Ok(true),
+                (_, "undo" | "u") => "You have no move to take back.".into(),
+                (_, "hint" | "h") => self.hint(position)?,
+                (_, "help" | "?" | "") => self.how(),
+                (Err(Some(refusal)), _) => refusal,
+                (Err(None), _) => format!("{} is not a move.\n{}", quoted(&text), self.how()),
             };
             writeln!(self.out, "{answer}")?;
         }
         Ok(false)
     }
 
-    /// Plays a cell, or says why it cannot be played.
-    fn try_cell(&mut self, position: G::Position, cell: Cell) -> Result<Option<String>> {
-        if let Err(refusal) = self.table.game().play(position, cell) {
-            return Ok(Some(format!("Not {}: {refusal}.", cell_name(cell))));
-        }
-        self.record.play(cell)?;
-        Ok(None)
-    }
-
     /// Shows what each open cell would score at once, which gives no value away.
-    fn draw(&mut self, position: G::Position) -> io::Result<()> {
-        let game = self.table.game();
-        let label = |cell| {
-            let text = format!("{:+}", game.points(self.you, cell)?);
+    fn draw(&mut self, position: F::Position) -> io::Result<()> {
+        let label = |action| {
+            let text = format!("{:+}", self.face.points(self.you, action)?);
             let best = false;
-            Some(Label { cell, text, best })
+            Some(Label { action, text, best })
         };
-        let cells = game.moves(position).map(|step| step.action);
-        let labels: Vec<Label> = cells.filter_map(label).collect();
-        picture::draw(&mut self.out, game, position, &labels)?;
+        let actions = self.face.game().moves(position).map(|step| step.action);
+        let labels: Vec<_> = actions.filter_map(label).collect();
+        self.face.draw(&mut self.out, position, &labels)?;
         match self.record.running_score() {
             Some(score) => writeln!(
                 self.out,
@@ -149,12 +147,11 @@ impl<G: BuiltIn, W: Write> Sitting<'_, G, W> {
     }
 
     /// Draws the values of an unfinished position, and returns the advice.
-    fn hint(&mut self, position: G::Position) -> Result<String> {
-        let (game, moves) = (self.table.game(), self.table.moves(position)?);
-        let moves: Vec<_> = moves.collect();
-        picture::draw_values(&mut self.out, game, position, &moves)?;
-        let verdict = words::verdict(game, self.table.value(position)?.into());
-        let best = cell_name(moves[0].action);
+    fn hint(&mut self, position: F::Position) -> Result<String> {
+        let moves: Vec<_> = self.face.table().moves(position)?.collect();
+        picture::draw_values(&mut self.out, self.face, position, &moves)?;
+        let verdict = words::verdict(self.face, self.face.worth(position)?);
+        let best = self.face.move_name(moves[0].action);
         Ok(format!("Try {best}. With best play {verdict}."))
     }
 

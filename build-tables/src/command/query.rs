@@ -3,13 +3,11 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
-use retrotab::{GridGame, Table};
 
-use super::built_in::BuiltIn;
+use super::face::Face;
 use super::json::{self, Answer};
 use super::lines::Lines;
-use super::notation;
-use super::table_path::{TablePath, View};
+use super::table_path::{Games, TablePath, View};
 use crate::input;
 
 /// Print the value of each position
@@ -33,19 +31,20 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    args.table.visit(&args)
+pub fn run(args: Args, games: &impl Games) -> Result<()> {
+    args.table.visit(games, &args)
 }
 
-impl View for Args {
-    fn view<G: BuiltIn>(&self, table: &Table<'_, G>) -> Result<()> {
+impl View for &Args {
+    fn view(self, face: &impl Face) -> Result<()> {
         // Dropping it on an error writes out the earlier answers.
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let out = self.table.watch.guard(io::stdout().lock());
+        let mut out = BufWriter::with_capacity(1 << 16, out);
         if self.positions.is_empty() {
-            return self.converse(table, &mut out);
+            return self.converse(face, &mut out);
         }
         for text in &self.positions {
-            self.answer(table, &[notation::position(table.game(), text)?], &mut out)?;
+            self.answer(face, &[face.read(text)?], &mut out)?;
         }
         Ok(out.flush()?)
     }
@@ -53,31 +52,31 @@ impl View for Args {
 
 impl Args {
     /// Answers the lines that have arrived as one batch, and only then waits for more.
-    fn converse<G: GridGame>(&self, table: &Table<'_, G>, out: &mut impl Write) -> Result<()> {
+    fn converse(&self, face: &impl Face, out: &mut impl Write) -> Result<()> {
         let (mut lines, mut batch) = (Lines::stdin(), Vec::new());
         while lines.wait()? {
             batch.clear();
-            let read = read_batch(table.game(), &mut lines, &mut batch);
-            self.answer(table, &batch, out)?;
+            let read = read_batch(face, &mut lines, &mut batch);
+            self.answer(face, &batch, out)?;
             out.flush()?;
             read?;
         }
         Ok(())
     }
 
-    fn answer<G: GridGame>(
+    fn answer<F: Face>(
         &self,
-        table: &Table<'_, G>,
-        positions: &[G::Position],
+        face: &F,
+        positions: &[F::Position],
         out: &mut impl Write,
     ) -> Result<()> {
         if self.json {
             for &position in positions {
-                json::write_line(out, &Answer::new(table, position)?)?;
+                json::write_line(out, &Answer::new(face, position)?)?;
             }
         } else {
             let mut digits = itoa::Buffer::new();
-            for value in table.values(positions.iter().copied()) {
+            for value in face.table().values(positions.iter().copied()) {
                 out.write_all(digits.format(value?.into().number()).as_bytes())?;
                 out.write_all(b"\n")?;
             }
@@ -87,14 +86,10 @@ impl Args {
 }
 
 /// On an error, `batch` has the positions before it.
-fn read_batch<G: GridGame>(
-    game: &G,
-    lines: &mut Lines,
-    batch: &mut Vec<G::Position>,
-) -> Result<()> {
+fn read_batch<F: Face>(face: &F, lines: &mut Lines, batch: &mut Vec<F::Position>) -> Result<()> {
     while let Some((number, text)) = lines.take()? {
         if !input::normalized(text).trim_start().is_empty() {
-            let position = notation::position(game, text);
+            let position = face.read(text);
             batch.push(position.with_context(|| format!("standard input: line {number}"))?);
         }
     }

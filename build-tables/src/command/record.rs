@@ -2,47 +2,46 @@
 
 use std::io::{self, Write};
 
-use retrotab::tictactoe::Outcome;
-use retrotab::{Cell, Error, Move, PositionError, Side, Table};
+use retrotab::play::Playable;
+use retrotab::{Error, Move, PositionError, Side, Worth};
 
-use super::built_in::BuiltIn;
-use super::notation::cell_name;
+use super::face::Face;
 use super::words;
 
-pub struct Record<'t, G: BuiltIn> {
-    table: &'t Table<'t, G>,
-    start: G::Position,
+pub struct Record<'t, F: Face> {
+    face: &'t F,
+    start: F::Position,
     you: Side,
-    plies: Vec<Ply<G>>,
+    plies: Vec<Ply<F>>,
 }
 
-struct Ply<G: BuiltIn> {
+struct Ply<F: Face> {
     is_yours: bool,
-    played: Move<G>,
-    best: Move<G>,
+    played: Move<F::Game>,
+    best: Move<F::Game>,
 }
 
-impl<'t, G: BuiltIn> Record<'t, G> {
-    pub fn new(table: &'t Table<'t, G>, start: G::Position, you: Side) -> Self {
+impl<'t, F: Face> Record<'t, F> {
+    pub fn new(face: &'t F, start: F::Position, you: Side) -> Self {
         Record {
-            table,
+            face,
             start,
             you,
             plies: Vec::new(),
         }
     }
 
-    pub fn position(&self) -> G::Position {
+    pub fn position(&self) -> F::Position {
         self.plies.last().map_or(self.start, |ply| ply.played.next)
     }
 
     /// Makes a legal move for the side whose turn it is.
-    pub fn play(&mut self, cell: Cell) -> Result<(), Error> {
+    pub fn play(&mut self, action: F::Action) -> Result<(), Error> {
         let position = self.position();
-        let moves: Vec<_> = self.table.moves(position)?.collect();
-        let played = moves.iter().find(|each| each.action == cell);
+        let moves: Vec<_> = self.face.table().moves(position)?.collect();
+        let played = moves.iter().find(|each| each.action == action);
         self.plies.push(Ply {
-            is_yours: self.table.game().to_move(position) == self.you,
+            is_yours: self.face.game().to_move(position) == self.you,
             played: *played.ok_or(PositionError::NotInGame)?,
             best: moves[0],
         });
@@ -55,17 +54,24 @@ impl<'t, G: BuiltIn> Record<'t, G> {
         last.map(|last| self.plies.truncate(last)).is_some()
     }
 
+    /// Whether the table, keeping the turn, has come back to a position.
+    pub fn goes_round(&self) -> bool {
+        let run = self.plies.iter().rev().take_while(|ply| !ply.is_yours);
+        run.skip(1).any(|ply| ply.played.next == self.position())
+    }
+
     /// From the maximiser's side, unless the rule keeps no score.
     pub fn running_score(&self) -> Option<i64> {
-        let shown = self.table.game().standing(self.position())?;
-        Some(shown + self.plies.iter().map(|ply| ply.played.score).sum::<i64>())
+        let scored: i64 = self.plies.iter().map(|ply| ply.played.score).sum();
+        let score = || self.face.standing(self.position()) + scored;
+        self.face.keeps_score().then(score)
     }
 
     /// The result, once the game is over.
-    pub fn outcome(&self) -> Result<Outcome, Error> {
+    pub fn result(&self) -> Result<Worth, Error> {
         match self.running_score() {
             Some(score) => Ok(score.into()),
-            None => Ok(self.table.value(self.position())?.into()),
+            None => self.face.worth(self.position()),
         }
     }
 
@@ -78,7 +84,7 @@ impl<'t, G: BuiltIn> Record<'t, G> {
         for (number, Ply { played, best, .. }) in (1..).zip(yours) {
             if !played.best {
                 let loss = words::loss(self.you, best.value.into(), played.value.into());
-                let [played, best] = [played, best].map(|each| cell_name(each.action));
+                let [played, best] = [played, best].map(|each| self.face.move_name(each.action));
                 writeln!(
                     out,
                     "Your move {number}, {played}, {loss}; {best} was best."

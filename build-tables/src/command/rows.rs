@@ -1,15 +1,10 @@
-//! The rows of an export.
-//!
-//! They are written by hand, for speed. No field can hold a quote, a backslash or a line end, and
-//! only a negative number starts with a character that a spreadsheet reads as a formula's.
-
-use std::fmt::Write;
+//! The rows of an export. They are written by hand, for speed.
 
 use anyhow::Result;
-use retrotab::tictactoe::Outcome;
-use retrotab::{Cell, GridGame, Table};
+use retrotab::Worth;
+use retrotab::play::Playable;
 
-use super::notation::cell_name;
+use super::face::Face;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -19,27 +14,22 @@ pub enum Format {
     Jsonl,
 }
 
-pub struct Rows<'t, G> {
-    table: &'t Table<'t, G>,
-    header: &'static str,
-    /// What stands before the position, the value, the best cells and the plies.
+pub struct Rows<'f, F> {
+    face: &'f F,
+    format: Format,
+    has_plies: bool,
+    /// What stands before the position, the value, the best moves and the plies.
     before: [&'static str; 4],
     end: &'static str,
-    /// In reading order.
-    cell_names: Vec<String>,
 }
 
-impl<'t, G: GridGame> Rows<'t, G> {
-    pub fn new(table: &'t Table<'t, G>, format: Format) -> Self {
-        let (game, start) = (table.game(), table.start());
-        let has_plies = game.value(start, 0).into().plies().is_some();
-        let header = match (format, has_plies) {
-            (Format::Csv, false) => "position,value,best\n",
-            (Format::Csv, true) => "position,value,best,plies\n",
-            (Format::Jsonl, _) => "",
-        };
+impl<'f, F: Face> Rows<'f, F> {
+    pub fn new(face: &'f F, format: Format) -> Self {
+        let has_plies = !face.keeps_score();
         let (before, end) = match format {
-            Format::Csv if start.to_string().contains(',') => (["\"", "\",", ",", ","], "\n"),
+            Format::Csv if F::IS_TAME && face.position_name(face.start()).contains(',') => {
+                (["\"", "\",", ",", ","], "\n")
+            }
             Format::Csv => (["", ",", ",", ","], "\n"),
             Format::Jsonl => (
                 [
@@ -51,49 +41,84 @@ impl<'t, G: GridGame> Rows<'t, G> {
                 if has_plies { "}\n" } else { "\"}\n" },
             ),
         };
-        let row = |row| (0..game.columns()).map(move |column| cell_name(Cell { row, column }));
         Rows {
-            table,
-            header,
+            face,
+            format,
+            has_plies,
             before,
             end,
-            cell_names: (0..game.rows()).flat_map(row).collect(),
         }
     }
 
     pub fn header(&self) -> &'static str {
-        self.header
+        match (self.format, self.has_plies) {
+            (Format::Csv, false) => "position,value,best\n",
+            (Format::Csv, true) => "position,value,best,plies\n",
+            (Format::Jsonl, _) => "",
+        }
     }
 
     /// A row for each position.
-    pub fn text(&self, positions: impl Iterator<Item = G::Position>) -> Result<String> {
+    pub fn text(&self, positions: impl Iterator<Item = F::Position>) -> Result<String> {
         let (mut text, mut digits) = (String::new(), itoa::Buffer::new());
         let [before_position, before_value, before_best, before_plies] = self.before;
-        let (table, game) = (self.table, self.table.game());
+        let (face, table) = (self.face, self.face.table());
         for position in positions {
             let score = table.score(position)?;
-            let outcome: Outcome = game.value(position, score).into();
+            let worth: Worth = face.game().value(position, score).into();
             text += before_position;
-            write!(text, "{position}")?;
+            let start = text.len();
+            face.write_position(position, &mut text);
+            self.escape(&mut text, start)?;
             text += before_value;
-            text += digits.format(outcome.number());
+            text += digits.format(worth.number());
             text += before_best;
-            // With the score in hand, the best moves are those that keep it, and none need sorting.
-            let first_best = text.len();
-            for step in game.moves(position) {
-                if step.score.wrapping_add(table.score(step.next)?) == score {
-                    if text.len() > first_best {
+            // With the score in hand, the moves need no sorting.
+            let start = text.len();
+            for step in face.game().moves(position) {
+                if table
+                    .rate(position, score, step, table.score(step.next)?)
+                    .best
+                {
+                    if text.len() > start {
                         text.push(' ');
                     }
-                    text += &self.cell_names[step.action.row * game.columns() + step.action.column];
+                    face.write_move(step.action, &mut text);
                 }
             }
-            if let Some(plies) = outcome.plies() {
+            self.escape(&mut text, start)?;
+            if self.has_plies {
                 text += before_plies;
-                text += digits.format(plies);
+                text += match (worth.plies(), self.format) {
+                    (Some(plies), _) => digits.format(plies),
+                    (None, Format::Csv) => "",
+                    (None, Format::Jsonl) => "null",
+                };
             }
             text += self.end;
         }
         Ok(text)
+    }
+
+    /// Keeps the field at the end of `text` one field, and no formula to a spreadsheet.
+    #[inline]
+    fn escape(&self, text: &mut String, start: usize) -> Result<()> {
+        if F::IS_TAME {
+            return Ok(());
+        }
+        let mut field = text.split_off(start);
+        if let Format::Jsonl = self.format {
+            let quoted = serde_json::to_string(&field)?;
+            *text += &quoted[1..quoted.len() - 1];
+            return Ok(());
+        }
+        if field.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+            field.insert(0, '\'');
+        }
+        *text += &match field.contains([',', '"', '\n', '\r']) {
+            true => format!("\"{}\"", field.replace('"', "\"\"")),
+            false => field,
+        };
+        Ok(())
     }
 }

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use retrotab::{Move, Table};
+use retrotab::Move;
+use retrotab::play::Playable;
 
-use super::built_in::BuiltIn;
-use super::notation::{self, cell_name};
-use super::table_path::{TablePath, View};
+use super::face::Face;
+use super::table_path::{Games, TablePath, View};
 use super::{picture, words};
 
 const PAGE_WIDTH: usize = 80;
@@ -28,77 +28,86 @@ pub struct Args {
     position: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    args.table.visit(&args)
+pub fn run(args: Args, games: &impl Games) -> Result<()> {
+    args.table.visit(games, &args)
 }
 
-impl View for Args {
-    fn view<G: BuiltIn>(&self, table: &Table<'_, G>) -> Result<()> {
-        let game = table.game();
-        let position = notation::position_or_start(game, self.position.as_deref())?;
-        let verdict = words::verdict(game, table.value(position)?.into());
+impl View for &Args {
+    fn view(self, face: &impl Face) -> Result<()> {
+        let (table, position) = (face.table(), face.read_or_start(self.position.as_deref())?);
+        let verdict = words::verdict(face, face.worth(position)?);
         let moves: Vec<_> = table.moves(position)?.collect();
         let line: Vec<_> = table.best_line(position).collect::<Result<_, _>>()?;
 
-        let mut out = anstream::stdout().lock();
+        let mut out = self.table.watch.guard(anstream::stdout().lock());
+        let name = face.position_name(position);
         if moves.is_empty() {
-            writeln!(out, "Position {position}\nThe game is over: {verdict}.")?;
+            writeln!(out, "Position {name}\nThe game is over: {verdict}.")?;
         } else {
-            let mover = game.player(game.to_move(position));
-            writeln!(out, "Position {position} with {mover} to move")?;
+            let mover = words::player(face, face.game().to_move(position));
+            writeln!(out, "Position {name} with {mover} to move")?;
             writeln!(out, "With best play {verdict}.")?;
         }
-        picture::draw_values(&mut out, game, position, &moves)?;
-        Ok(write_line(&mut out, game, position, &line)?)
+        picture::draw_values(&mut out, face, position, &moves)?;
+        Ok(write_line(&mut out, face, position, &line)?)
     }
 }
 
 /// Writes a score sheet. Its columns are even in number, so each belongs to one player.
-fn write_line<G: BuiltIn>(
+fn write_line<F: Face>(
     out: &mut impl Write,
-    game: &G,
-    position: G::Position,
-    line: &[Move<G>],
+    face: &F,
+    position: F::Position,
+    line: &[Move<F::Game>],
 ) -> io::Result<()> {
-    let entries = entries(game, line);
+    let entries = entries(face, line);
     let Some(width) = entries.iter().map(String::len).max() else {
         return Ok(());
     };
-    let mover = game.to_move(position);
-    let names = [mover, !mover].map(|side| game.side_name(side));
+    let mover = face.game().to_move(position);
+    let names = [mover, !mover].map(|side| face.side_name(side));
     let width = width.max(names[0].len()).max(names[1].len()) + 3;
     let columns = if 6 + 4 * width <= PAGE_WIDTH { 4 } else { 2 };
-    match game.standing(position) {
-        Some(_) => writeln!(out, "\nBest line, with the running score:")?,
-        None => writeln!(out, "\nBest line:")?,
+    match face.keeps_score() {
+        true => writeln!(out, "\nBest line, with the running score:")?,
+        false => writeln!(out, "\nBest line:")?,
     }
-    let mut write_row = |ply: &str, entries: &[String]| {
+    let mut write_row = |ply: &str, entries: &[(usize, String)]| {
         let row: String = entries
             .iter()
-            .map(|text| format!("{text:width$}"))
+            .map(|(_, text)| format!("{text:width$}"))
             .collect();
         writeln!(out, "{ply:>4}  {}", row.trim_end())
     };
-    let heading = (0..columns.min(line.len())).map(|column| names[column % 2].into());
-    write_row("ply", &heading.collect::<Vec<_>>())?;
-    for (ply, entries) in (1..).step_by(columns).zip(entries.chunks(columns)) {
-        write_row(&format!("{ply}"), entries)?;
+    // Where a move keeps the turn, the other player's column stays empty.
+    let (mut sheet, mut before) = (Vec::new(), position);
+    for ((ply, entry), step) in (1..).zip(entries).zip(line) {
+        if (face.game().to_move(before) == mover) != (sheet.len() % 2 == 0) {
+            sheet.push((ply, String::new()));
+        }
+        sheet.push((ply, entry));
+        before = step.next;
     }
-    Ok(())
+    let heading = (0..columns.min(sheet.len())).map(|column| (0, names[column % 2].into()));
+    write_row("ply", &Vec::from_iter(heading))?;
+    let mut rows = sheet.chunks(columns);
+    rows.try_for_each(|row| write_row(&row[0].0.to_string(), row))
 }
 
-/// Each move's cell and the score after it, padded so that the scores line up.
-fn entries<G: BuiltIn>(game: &G, line: &[Move<G>]) -> Vec<String> {
+/// Each move's name and the score after it, padded so that the scores line up.
+fn entries<F: Face>(face: &F, line: &[Move<F::Game>]) -> Vec<String> {
     let mut scored = 0;
     let parts = line.iter().map(|step| {
         scored += step.score;
-        let running = game.standing(step.next).map(|shown| shown + scored);
-        let running = running.map_or(String::new(), |score| format!(" {score}"));
-        (cell_name(step.action), running)
+        let running = match face.keeps_score() {
+            true => format!(" {}", face.standing(step.next) + scored),
+            false => String::new(),
+        };
+        (face.move_name(step.action), running)
     });
     let parts: Vec<_> = parts.collect();
-    let widths = parts.iter().map(|(cell, score)| cell.len() + score.len());
+    let widths = parts.iter().map(|(name, score)| name.len() + score.len());
     let width = widths.max().unwrap_or(0);
-    let pad = |(cell, score): &(String, String)| format!("{cell:0$}{score}", width - score.len());
+    let pad = |(name, score): &(String, String)| format!("{name:0$}{score}", width - score.len());
     parts.iter().map(pad).collect()
 }

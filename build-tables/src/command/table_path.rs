@@ -4,52 +4,55 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use retrotab::{AnyTable, Table, TableFile};
+use retrotab::{Error, TableFile};
 
-use super::built_in::BuiltIn;
+use super::face::Face;
+use super::watch::Watch;
 
 #[derive(clap::Args)]
 pub struct TablePath {
     /// A table that `retrotab build` wrote
     #[arg(value_hint = clap::ValueHint::FilePath)]
     table: PathBuf,
+    #[arg(skip)]
+    pub watch: Watch,
 }
 
-/// A subcommand that works on the table of any built-in game.
+/// A subcommand that works on the table of any game that the program knows.
 pub trait View {
-    fn view<G: BuiltIn>(&self, table: &Table<'_, G>) -> Result<()>;
+    fn view(self, face: &impl Face) -> Result<()>;
+}
+
+/// The games that a program knows.
+pub trait Games {
+    /// Joins a file to its game for `view`, with checked probes: no answer comes from damage.
+    fn open(&self, file: TableFile<'static>, view: impl View) -> Result<()>;
 }
 
 impl TablePath {
-    /// Maps the table, and checks its header and its parameters.
-    pub fn open(&self) -> Result<AnyTable<'static>> {
-        #[allow(unsafe_code)]
-        // SAFETY: `build` replaces a table by renaming, and the manual forbids changing one in place.
-        let file = unsafe { TableFile::map(&self.table) };
-        file.and_then(AnyTable::new)
-            .with_context(|| self.to_string())
-    }
-
-    /// Hands the table to `view`, and puts its name before any error that is the table's. Its
-    /// probes are checked, so no answer comes from damaged bytes.
-    pub fn visit(&self, view: &impl View) -> Result<()> {
-        let viewed = match self.open()?.checked() {
-            AnyTable::TicTacToe(table) => view.view(&table),
-            AnyTable::Staircase(table) => view.view(&table),
-            other => return Err(self.not_built_in(other.file())),
+    /// Maps the table for `work`, and puts its name before any error that is the table's. `work`
+    /// prints through [`Watch::guard`].
+    pub fn with_file(&self, work: impl FnOnce(TableFile<'static>) -> Result<()>) -> Result<()> {
+        let file = self.watch.map(&self.table);
+        let Err(error) = work(file.with_context(|| self.to_string())?) else {
+            return Ok(());
         };
-        viewed.map_err(|error| match error.is::<retrotab::Error>() {
-            true => error.context(self.to_string()),
-            false => error,
+        // Whatever went wrong, a change of the file is its cause.
+        self.watch.check().with_context(|| self.to_string())?;
+        Err(match error.downcast_ref() {
+            Some(Error::NotBuiltIn { game }) => anyhow!(
+                "{self}: the command does not know the rules of {game:?}, so only `info` and \
+                 plain `verify` work on this table; for the rest, open it with the retrotab \
+                 library in Rust"
+            ),
+            Some(_) => error.context(self.to_string()),
+            None if error.is::<crate::VerifyError>() => error.context(self.to_string()),
+            None => error,
         })
     }
 
-    pub fn not_built_in(&self, file: &TableFile<'_>) -> anyhow::Error {
-        anyhow!(
-            "{self}: the command does not know the rules of {:?}, so only `info` and plain \
-             `verify` work on this table; for the rest, open it with the retrotab library",
-            file.game_name()
-        )
+    pub fn visit(&self, games: &impl Games, view: impl View) -> Result<()> {
+        self.with_file(|file| games.open(file, view))
     }
 }
 

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
-use retrotab::{AnyTable, Game, Table, TableFile};
+use retrotab::{AnyTable, TableFile};
 
 use super::bar::Bar;
-use super::table_path::TablePath;
-use crate::verify_deep;
+use super::face::Face;
+use super::table_path::{Games, TablePath, View};
 
 /// The bytes checked between two steps of the bar. A table no longer than this shows none.
 const STRIDE: usize = 1 << 26;
@@ -28,15 +28,31 @@ pub struct Args {
     deep: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let finding = match (args.table.open()?, args.deep) {
-        (table, false) => check(table.file()),
-        (AnyTable::TicTacToe(table), true) => prove(&table),
-        (AnyTable::Staircase(table), true) => prove(&table),
-        (other, true) => return Err(args.table.not_built_in(other.file())),
-    };
-    let finding = finding.with_context(|| args.table.to_string())?;
-    Ok(writeln!(io::stdout(), "{}: ok, {finding}", args.table)?)
+pub fn run(args: Args, games: &impl Games) -> Result<()> {
+    match args.deep {
+        true => args.table.visit(games, &args),
+        false => (args.table).with_file(|file| args.report(&check(AnyTable::new(file)?.file())?)),
+    }
+}
+
+impl View for &Args {
+    fn view(self, face: &impl Face) -> Result<()> {
+        // The proof would check these too, but with no sign of life on a large table.
+        let checked = check(face.table().file())?;
+        let mut bar = Bar::new("proving");
+        face.prove(&mut move |progress| {
+            bar.update(progress);
+            ControlFlow::Continue(())
+        })?;
+        self.report(&format!("{checked} and every value follows from the rules"))
+    }
+}
+
+impl Args {
+    fn report(&self, finding: &str) -> Result<()> {
+        let mut out = self.table.watch.guard(io::stdout());
+        Ok(out.write_all(format!("{}: ok, {finding}\n", self.table).as_bytes())?)
+    }
 }
 
 fn check(file: &TableFile<'_>) -> Result<String> {
@@ -52,15 +68,4 @@ fn check(file: &TableFile<'_>) -> Result<String> {
     }
     let bytes = HumanCount(len as u64);
     Ok(format!("{bytes} bytes match their checksums"))
-}
-
-fn prove<G: Game + Sync>(table: &Table<'_, G>) -> Result<String> {
-    // The proof would check these too, but with no sign of life on a large table.
-    let checked = check(table.file())?;
-    let mut bar = Bar::new("proving");
-    verify_deep(table, |progress| {
-        bar.update(progress);
-        ControlFlow::Continue(())
-    })?;
-    Ok(format!("{checked} and every value follows from the rules"))
 }

@@ -9,6 +9,8 @@ mod fixtures;
 mod help;
 mod info;
 mod manual;
+mod overwritten;
+mod own_game;
 mod play;
 mod query;
 mod shipped;

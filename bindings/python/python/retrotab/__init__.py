@@ -14,7 +14,7 @@ from ._build import build_staircase, build_tictactoe
 from ._errors import PositionError, TableError
 from ._moves import Move, MoveValues
 from ._native import VERSION as _VERSION
-from ._table import Table, from_bytes, open
+from ._table import Table, from_bytes, open, read
 
 __version__ = _VERSION
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "build_tictactoe",
     "from_bytes",
     "open",
+    "read",
 ]
 
 # Tracebacks and pickles then use the public names, which outlast the private modules.

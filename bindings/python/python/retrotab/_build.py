@@ -19,7 +19,7 @@ def build_staircase(
     second: ArrayLike,
     *,
     path: StrPath | None = None,
-    encoding: str = "fast",
+    encoding: str | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Table:
@@ -31,7 +31,8 @@ def build_staircase(
         second: What the second player scores (matrix B), in the same shape.
         path: The file to write and map, or None for a table in memory. The file is
             replaced only once the table is whole, and the same call resumes a stopped build.
-        encoding: "fast", or "small" for half the bytes and slower probes.
+        encoding: "fast"; "small" for half the bytes and slower probes; or "tiny" for the fewest
+            bytes. None is "fast", or "tiny" for a board that has no other.
         threads: The most threads to use, or None for all cores.
         progress: Called now and then with the positions done and their total. An
             exception that it raises stops the build.
@@ -55,7 +56,7 @@ def build_tictactoe(
     line: int | None = None,
     rule: str = "difference",
     path: StrPath | None = None,
-    encoding: str = "fast",
+    encoding: str | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Table:
@@ -73,7 +74,7 @@ def build_tictactoe(
 
 
 def _build(
-    path: StrPath | None, encoding: str, threads: int | None, progress: Progress | None
+    path: StrPath | None, encoding: str | None, threads: int | None, progress: Progress | None
 ) -> _native.Build:
     threads = 0 if threads is None else _count("threads", threads)
     return _native.Build(path, encoding, threads, progress)

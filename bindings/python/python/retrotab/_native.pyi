@@ -19,6 +19,8 @@ class Table:
     game: str
     parameters: list[int]
     shape: tuple[int, int]
+    form: tuple[str, list[int]]
+    needs_to_move: bool
     rule: str | None
     line: int | None
     has_plies: bool
@@ -30,6 +32,8 @@ class Table:
     start: str
     @staticmethod
     def open(path: _Path, checked: bool) -> Table: ...
+    @staticmethod
+    def read(path: _Path) -> Table: ...
     @staticmethod
     def from_bytes(data: bytes, checked: bool) -> Table: ...
     def to_bytes(self) -> bytes: ...
@@ -59,7 +63,7 @@ class Build:
     def __new__(
         cls,
         path: _Path | None,
-        encoding: str,
+        encoding: str | None,
         threads: int,
         progress: Callable[[int, int], object] | None,
     ) -> Build: ...

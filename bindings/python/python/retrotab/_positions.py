@@ -22,7 +22,7 @@ class Batch(NamedTuple):
 
 def array_shape(table: _native.Table) -> tuple[int, ...]:
     """The shape of one position written in full."""
-    return table.shape if _is_board(table) else table.shape[:1]
+    return tuple(table.form[1])
 
 
 def read_position(table: _native.Table, position: ArrayLike, to_move: ArrayLike | None) -> str:
@@ -51,35 +51,34 @@ def read_batch(
         batch = _batch(table, array, to_move)
     except EntryError as error:
         raise PositionError(str(error), error.place[0]) from None
-    return batch, array.shape if _is_board(table) else (len(array), *array_shape(table))
+    return batch, (len(array), *array_shape(table)) if _is_list(table) else array.shape
 
 
-def _is_board(table: _native.Table) -> bool:
-    return table.game == "tictactoe"
+def _is_list(table: _native.Table) -> bool:
+    return len(array_shape(table)) == 1
 
 
 def _fits(table: _native.Table, shape: tuple[int, ...]) -> bool:
-    if _is_board(table):
-        return shape in (table.shape, (math.prod(table.shape),))
-    # As in the notation, trailing zeros are optional.
-    return len(shape) == 1 and shape[0] > 0
+    if _is_list(table):
+        # As in the notation, trailing zeros are optional.
+        return len(shape) == 1 and shape[0] > 0
+    return shape in (array_shape(table), (math.prod(array_shape(table)),))
 
 
 def _describe(table: _native.Table, lead: str) -> str:
-    rows, columns = table.shape
-    tail = "" if lead else ","
-    if _is_board(table):
-        return f"cells of shape ({lead}{rows}, {columns}) or ({lead}{rows * columns}{tail})"
-    return f"row lengths of shape ({lead}{rows}{tail})"
+    entries, shape = table.form
+    flat = f"({lead}{math.prod(shape)}{'' if lead else ','})"
+    nested = "" if _is_list(table) else f"({lead}{', '.join(map(str, shape))}) or "
+    return f"{entries} of shape {nested}{flat}"
 
 
 def _batch(table: _native.Table, array: NDArray[Any], to_move: ArrayLike | None) -> Batch:
-    if to_move is None and _is_board(table):
+    if to_move is None and table.needs_to_move:
         raise TypeError(
             "cells do not say who moves: give to_move to values(), move_values() or position()"
         )
-    if to_move is not None and not _is_board(table):
-        raise TypeError("a staircase takes no to_move: its row lengths say who moves")
+    if to_move is not None and not table.needs_to_move:
+        raise TypeError(f"a {table.game} takes no to_move: its {table.form[0]} say who moves")
     sides = None if to_move is None else _sides(to_move, len(array))
     return Batch(len(array), math.prod(array.shape[1:]), as_integers(array).ravel(), sides)
 

@@ -26,9 +26,15 @@ def open(path: StrPath, *, checked: bool = True) -> Table:
     `TableError` and is never a wrong answer.
 
     The file stays mapped as long as the table lives. Deleting it or building over it is
-    safe, but changing it in place is not: reading a page that was cut off ends the process.
+    safe, but changing it in place, as `cp` does, is not: answers may come from the new
+    bytes, and reading a page that was cut off ends the process. If that may happen, use `read`.
     """
     return wrap(_native.Table.open(path, checked), path, checked)
+
+
+def read(path: StrPath) -> Table:
+    """Read a whole table file into memory and verify it. The file may then change in any way."""
+    return wrap(_native.Table.read(path), None, False)
 
 
 def from_bytes(data: bytes | bytearray | memoryview, *, checked: bool = True) -> Table:
@@ -53,7 +59,7 @@ def _identify(table: _native.Table) -> tuple[object, ...]:
 
 
 class Table:
-    """A solved game, from `open`, `from_bytes`, `build_staircase` or `build_tictactoe`.
+    """A solved game, from `open`, `read`, `from_bytes` or a `build_` function.
 
     A position is text, such as ".OO/X.O/OXO:x" or "3,1". On a staircase it may also be a
     sequence of row lengths. An illegal one raises `PositionError`.
@@ -68,7 +74,7 @@ class Table:
     _pickled_identity: tuple[object, ...]
 
     def __init__(self, *_: object) -> None:
-        raise TypeError("a Table comes from retrotab.open, from_bytes or a build function")
+        raise TypeError("a Table comes from retrotab.open, read, from_bytes or a build function")
 
     @property
     def game(self) -> str:
@@ -110,7 +116,7 @@ class Table:
 
     @property
     def encoding(self) -> str:
-        """How the values are stored: "fast" or "small"."""
+        """How the values are stored: "fast", "small" or "tiny"."""
         return self._table.encoding
 
     @property

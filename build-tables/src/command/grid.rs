@@ -1,0 +1,164 @@
+//! The face of the built-in games.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use anyhow::Result;
+use retrotab::host::{BuiltIn, Form, Visitor};
+use retrotab::{AnyTable, Cell, Index, Side, Table, TableFile};
+
+use super::face::{Face, Label};
+use super::notation::{self, cell_name};
+use super::table_path::{Games, View};
+use super::{picture, words};
+use crate::progress::Watcher;
+use crate::{VerifyError, verify_deep};
+
+const SLOTS_A_RUN: u64 = 1 << 10;
+
+/// The games of the `retrotab` command.
+pub struct BuiltInGames;
+
+impl Games for BuiltInGames {
+    fn open(&self, file: TableFile<'static>, view: impl View) -> Result<()> {
+        AnyTable::new(file)?.checked().visit(Viewer(view))?
+    }
+}
+
+struct Viewer<V>(V);
+
+impl<V: View> Visitor for Viewer<V> {
+    type Output = Result<()>;
+
+    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Result<()> {
+        let game = table.game();
+        let row = |row| (0..game.columns()).map(move |column| cell_name(Cell { row, column }));
+        let cell_names = (0..game.rows()).flat_map(row).collect();
+        self.0.view(&Grid { table, cell_names })
+    }
+}
+
+struct Grid<'t, G> {
+    table: &'t Table<'t, G>,
+    /// In reading order. An export writes millions of them a second.
+    cell_names: Vec<String>,
+}
+
+impl<G: BuiltIn> Face for Grid<'_, G> {
+    type Position = G::Position;
+    type Action = Cell;
+    type Game = G;
+
+    const IS_TAME: bool = true;
+
+    fn table(&self) -> &Table<'_, G> {
+        self.table
+    }
+
+    fn start(&self) -> G::Position {
+        self.table.start()
+    }
+
+    fn parse(&self, text: &str) -> Result<G::Position> {
+        Ok(self.table.parse(text)?)
+    }
+
+    fn write_position(&self, position: G::Position, text: &mut String) {
+        let _ = write!(text, "{position}");
+    }
+
+    fn write_move(&self, cell: Cell, text: &mut String) {
+        *text += &self.cell_names[cell.row * self.game().columns() + cell.column];
+    }
+
+    fn draw(
+        &self,
+        out: &mut impl Write,
+        position: G::Position,
+        labels: &[Label<Cell>],
+    ) -> io::Result<()> {
+        let (game, numbers) = (self.game(), Vec::from_iter(G::numbers(position)));
+        let mark = |cell: Cell| match (G::FORM, numbers[G::FORM.place(cell, game.columns())]) {
+            (Form::Cells, 0) => None,
+            (Form::Cells, 1) => Some(game.side_name(Side::Max)),
+            (Form::Cells, _) => Some(game.side_name(Side::Min)),
+            (Form::RowLengths, length) => (cell.column < length as usize).then_some("#"),
+        };
+        let cell_width = match G::FORM {
+            Form::Cells => "[W20] ".len(),
+            // Nothing to the right of an open cell is open or taken, so its label can run on,
+            // and 16 columns fit a terminal.
+            Form::RowLengths => 3,
+        };
+        let size = (game.rows(), game.columns());
+        picture::draw_grid(out, size, cell_width, &mark, labels)
+    }
+
+    /// Goes in the order of the index, which keeps the probes close together in the file.
+    fn list(
+        &self,
+        only_reachable: bool,
+    ) -> impl Iterator<Item = impl Iterator<Item = G::Position> + Send> {
+        let game = self.game();
+        let run = move |block, slots: std::ops::Range<u64>| {
+            // A board with two winners has a slot, but is no position.
+            slots
+                .filter_map(move |slot| game.admit(game.position(Index { block, slot })).ok())
+                .flat_map(|position| [game.twin(position), Some(position)])
+                .flatten()
+                .filter(move |&position| !only_reachable || game.arises_in_play(position))
+        };
+        (0..game.blocks()).flat_map(move |block| {
+            let len = game.block_len(block);
+            let starts = (0..len).step_by(SLOTS_A_RUN as usize);
+            starts.map(move |start| run(block, start..len.min(start + SLOTS_A_RUN)))
+        })
+    }
+
+    fn prove(&self, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
+        verify_deep(self.table, watcher)
+    }
+
+    fn standing(&self, position: G::Position) -> i64 {
+        let lines = |side| self.game().lines_of(side, position) as i64;
+        lines(Side::Max) - lines(Side::Min)
+    }
+
+    fn how_to_move(&self) -> &'static str {
+        "a row and a column, as in 1 2"
+    }
+
+    fn parse_move(&self, position: G::Position, text: &str) -> Result<Cell, Option<String>> {
+        let cell = notation::cell(text).ok_or(None)?;
+        match self.game().play(position, cell) {
+            Ok(_) => Ok(cell),
+            Err(refusal) => Err(Some(format!("Not {}: {refusal}.", cell_name(cell)))),
+        }
+    }
+
+    fn cell(&self, cell: Cell) -> Option<Cell> {
+        Some(cell)
+    }
+
+    fn points(&self, side: Side, cell: Cell) -> Option<i64> {
+        self.game().points(side, cell)
+    }
+
+    fn draw_points(&self, out: &mut impl Write) -> io::Result<()> {
+        for side in [Side::Max, Side::Min] {
+            if let Some(points) = self.game().matrix(side) {
+                writeln!(out, "\nWhat {} scores:", words::player(self, side))?;
+                picture::draw_matrix(out, &points, self.game().columns())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn side_name(&self, side: Side) -> &'static str {
+        self.game().side_name(side)
+    }
+
+    fn counts_lines(&self) -> bool {
+        self.game().line_and_rule().is_some()
+    }
+}

@@ -1,0 +1,106 @@
+//! What the command and the bindings need of a built-in game beyond its rules.
+
+use super::AnyPosition;
+use crate::{Cell, GridGame, PositionError, Side, Worth};
+
+/// A built-in game, as its hosts see it.
+pub trait BuiltIn: GridGame<Value: Into<Worth>> + Send {
+    /// How a position is written as numbers.
+    const FORM: Form;
+
+    /// A position, with its type erased.
+    fn erase(position: Self::Position) -> AnyPosition;
+
+    /// The inverse of [`BuiltIn::erase`]. `None` for a position of another game.
+    fn restore(position: AnyPosition) -> Option<Self::Position>;
+
+    /// The position with these numbers, yet to be admitted. A side is the sign of the values that
+    /// it wants, and `to_move` is read only if the form [needs it](Form::needs_to_move).
+    fn read<N: Copy + Into<isize>>(
+        &self,
+        numbers: &[N],
+        to_move: N,
+    ) -> Result<Self::Position, Refusal>;
+
+    /// The numbers of a position.
+    fn numbers(position: Self::Position) -> impl Iterator<Item = i8>;
+
+    /// The cells in a line and the name of the rule, where the aim is to make lines.
+    fn line_and_rule(&self) -> Option<(usize, &'static str)> {
+        None
+    }
+
+    /// The lines that a side has made.
+    fn lines_of(&self, _: Side, _: Self::Position) -> usize {
+        0
+    }
+
+    /// What a side scores by taking a cell, where cells have scores.
+    fn points(&self, _: Side, _: Cell) -> Option<i64> {
+        None
+    }
+
+    /// Those points for every cell, in reading order.
+    #[cfg(feature = "alloc")]
+    fn matrix(&self, side: Side) -> Option<alloc::vec::Vec<i64>> {
+        let row = |row| (0..self.columns()).map(move |column| Cell { row, column });
+        let cells = (0..self.rows()).flat_map(row);
+        cells.map(|cell| self.points(side, cell)).collect()
+    }
+
+    /// The same cells with the other side to move, where the index lists only one of the two.
+    fn twin(&self, _: Self::Position) -> Option<Self::Position> {
+        None
+    }
+
+    /// Whether play from the start can lead here.
+    fn arises_in_play(&self, _: Self::Position) -> bool {
+        true
+    }
+}
+
+/// A way to write a position as numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The side that has each cell, or 0, in reading order.
+    Cells,
+    /// The taken cells of each row, from the top. Trailing zeros may be left out.
+    RowLengths,
+}
+
+impl Form {
+    /// Whether the numbers fail to say who moves.
+    pub fn needs_to_move(self) -> bool {
+        self == Form::Cells
+    }
+
+    /// How many numbers a position has in full.
+    #[inline]
+    pub fn width(self, rows: usize, columns: usize) -> usize {
+        match self {
+            Form::Cells => rows * columns,
+            Form::RowLengths => rows,
+        }
+    }
+
+    /// Which of them changes when `cell` is taken.
+    #[inline]
+    pub fn place(self, cell: Cell, columns: usize) -> usize {
+        match self {
+            Form::Cells => cell.row * columns + cell.column,
+            Form::RowLengths => cell.row,
+        }
+    }
+}
+
+/// Why some numbers are no position.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Refusal {
+    #[error(transparent)]
+    Illegal(#[from] PositionError),
+    #[error("expected 1 (O), -1 (X) or 0 for a cell, found {found}")]
+    BadCell { at: usize, found: isize },
+    #[error("expected 1 (O) or -1 (X) for to_move, found {found}")]
+    BadSide { found: isize },
+}
