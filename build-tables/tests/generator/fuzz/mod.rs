@@ -38,15 +38,19 @@ fn repair_leaves_a_sound_table_as_it_is() {
     }
 }
 
-const TEXTS: [&str; 6] = [
+const TEXTS: [&str; 10] = [
     "2 3\nA:\n2 7 3\n9 1 2\n3 7 2\n2 3 1\n",
     "1 2\n0 7\n3 4\n",
     "2\n0\n.OO\nX.O\nOXO\n1\nXXX\nXXX\nXXX\n",
     "Title\n,0,1\n0,2,\"7\"\n1,9,1e1\n",
     ".OO/X.O/OXO:x",
     "3,1,0",
+    "[['X', 'O', ''], [None, 'X', ''], ['', '', 'O']]",
+    " X | O |   \n---+---+---\n   | X |   \n---+---+---\n   |   | O ",
+    "1 -1 0\n0 1 0\n0 0 -1",
+    "x,o,2,3,x,5,6,7,o",
 ];
-const PIECES: [&str; 24] = [
+const PIECES: [&str; 28] = [
     "",
     "",
     " ",
@@ -59,6 +63,10 @@ const PIECES: [&str; 24] = [
     "/",
     ":",
     "#",
+    "|",
+    "[",
+    "]",
+    "_",
     "0",
     "1",
     "63",

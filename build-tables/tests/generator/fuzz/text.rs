@@ -1,5 +1,7 @@
 //! Whatever the text is, no parser panics or hangs, and what is accepted reads back the same.
 
+#[path = "board.rs"]
+mod board;
 #[path = "../../common/trickle.rs"]
 mod trickle;
 
@@ -50,6 +52,7 @@ fn check_strict<T: PartialEq>(strict: Result<T, InputError>, lenient: Result<T, 
 }
 
 fn check_position(text: &str) {
+    board::check(text);
     if let Ok(board) = text.parse::<Board>() {
         assert_eq!(board.to_string().parse(), Ok(board));
     }
