@@ -8,17 +8,35 @@ use retrotab::internal::{chunk, header};
 
 /// The slots in a wave: enough to hide its start and end, few enough to hold packed in memory.
 pub const WAVE_SLOTS: usize = 1 << 22;
+/// Linux can keep a write of one whole huge page as one, which spares the table's readers most of
+/// their TLB misses. So a build holds that much back.
+pub const HUGE_PAGE: u64 = 2 << 20;
+/// A thread's stack and its kernel's vectors, as measured on the built-in games.
+const MEMORY_A_THREAD: u64 = 400_000;
 
-/// What a build needs.
+/// What a build needs. Only the least amounts are certain, and only they get a build refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
     /// The positions that the table will answer.
     pub positions: u64,
-    /// The bytes of memory that building to a file takes at its peak.
+    /// The bytes of memory that building to a file is likely to take at its peak.
     pub memory: u64,
+    /// The bytes of memory that it needs whatever the values and the threads.
+    pub least_memory: u64,
     /// The bytes of the table: an estimate, as the values' spread is not known until they are solved.
     pub disk: u64,
+    /// The bytes of the table if its values took none.
+    pub least_disk: u64,
+}
+
+impl Cost {
+    /// Adds what any build holds, whatever its encoding.
+    pub(crate) fn with_overheads(self, threads: usize) -> Cost {
+        let overheads = self.disk.min(HUGE_PAGE) + MEMORY_A_THREAD * (threads as u64 - 1);
+        let memory = self.memory.saturating_add(overheads);
+        Cost { memory, ..self }
+    }
 }
 
 /// What a kernel knows of its job in advance.
@@ -30,6 +48,8 @@ pub struct Forecast {
     pub widest_level: u64,
     /// The bytes of memory for each slot of the widest level.
     pub bytes_per_slot: u64,
+    /// The bytes of memory that the kernel is likely to take beside the levels.
+    pub scratch: u64,
     /// The likely bits of a stored value.
     pub value_bits: u32,
     /// From this many slots on, threads save more than they cost to start.
@@ -43,22 +63,45 @@ impl Forecast {
         levels.saturating_add(game.blocks().saturating_mul(12))
     }
 
-    pub(crate) fn cost(&self, game: &impl Game, stored: Stored) -> Cost {
-        let packed =
-            |slots: u64| u128::from(stored.entries(slots)) * u128::from(self.value_bits) / 8;
-        let directory = u128::from(stored.entries(game.blocks())) * u128::from(Entry::LEN);
-        let body = packed(self.slots) + directory;
-        let checksums = 8 * body.div_ceil(chunk::LEN.into());
-        let front = header::LEN + 8 * game.parameters().count();
-        // One wave is being packed while the one before it is written.
-        let waves = 2 * packed(self.widest_level.min(WAVE_SLOTS as u64));
-        let memory = u128::from(self.solving_memory(game)) + directory + checksums + waves;
+    /// The threads worth starting, of those `wanted`.
+    pub(crate) fn threads(&self, wanted: usize) -> usize {
+        if self.slots < self.threads_pay_from {
+            1
+        } else {
+            wanted
+        }
+    }
+
+    /// The cost of solving with no table made.
+    pub(crate) fn cost_of_solving(&self, game: &impl Game) -> Cost {
+        let least_memory = self.solving_memory(game);
         Cost {
             positions: game.positions(),
-            memory: memory.try_into().unwrap_or(u64::MAX),
-            disk: (front as u128 + body + checksums)
-                .try_into()
-                .unwrap_or(u64::MAX),
+            memory: least_memory.saturating_add(self.scratch),
+            least_memory,
+            disk: 0,
+            least_disk: 0,
+        }
+    }
+
+    pub(crate) fn cost(&self, game: &impl Game, stored: Stored, threads: usize) -> Cost {
+        let packed =
+            |slots: u64| u128::from(stored.entries(slots)) * u128::from(self.value_bits) / 8;
+        let checksums = |body: u128| 8 * body.div_ceil(chunk::LEN.into());
+        let sum =
+            |first: u64, rest: u128| (u128::from(first) + rest).try_into().unwrap_or(u64::MAX);
+        let directory = u128::from(stored.entries(game.blocks())) * u128::from(Entry::LEN);
+        let body = packed(self.slots) + directory;
+        let front = (header::LEN + 8 * game.parameters().count()) as u64;
+        // With threads, one wave is being packed while the one before it is written.
+        let waves = threads.min(2) as u128 * packed(self.widest_level.min(WAVE_SLOTS as u64));
+        let solving = self.cost_of_solving(game);
+        Cost {
+            memory: sum(solving.memory, directory + checksums(body) + waves),
+            least_memory: sum(solving.least_memory, directory),
+            disk: sum(front, body + checksums(body)),
+            least_disk: sum(front, directory + checksums(directory)),
+            ..solving
         }
     }
 }

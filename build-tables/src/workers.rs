@@ -17,9 +17,14 @@ pub struct Workers {
 impl Workers {
     /// So many threads, or one for each core. Where threads cannot start, the caller works alone.
     pub fn new(threads: Option<NonZero<usize>>) -> Workers {
+        Self::fitting(Self::wanted(threads), |_| 0)
+    }
+
+    /// The threads `wanted`, or fewer if the job, which takes `memory` on so many, would not fit.
+    pub fn fitting(wanted: usize, memory: impl Fn(usize) -> u64) -> Workers {
         let start = |count| ThreadPoolBuilder::new().num_threads(count).build().ok();
         Workers {
-            pool: Some(Self::wanted(threads))
+            pool: Some(crate::machine::threads_that_fit(wanted, memory))
                 .filter(|&count| count > 1)
                 .and_then(start),
         }

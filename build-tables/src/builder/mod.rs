@@ -1,5 +1,7 @@
 //! The front door: options, and the three things to do with a game.
 
+#[cfg(feature = "files")]
+mod file;
 #[cfg(test)]
 mod same_bytes;
 
@@ -18,28 +20,18 @@ use crate::engine::{Goal, Job};
 use crate::output::{Journal, Sink, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;
-use crate::{BuildError, Cost, Progress, Solvable};
+use crate::{BuildError, Cost, Progress, Solvable, machine};
+#[cfg(feature = "files")]
+pub use file::Report;
 
 /// Solves games. The same game and encoding give the same bytes on any machine and any number of
 /// threads. Memory holds two levels of positions, not the table.
 pub struct Builder<'a> {
     encoding: Option<Encoding>,
     threads: Option<NonZero<usize>>,
+    force: bool,
     watcher: Box<Watcher<'a>>,
     vectors: Level,
-}
-
-/// What a build to a file did.
-#[cfg(feature = "files")]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Report {
-    /// The positions that the table answers.
-    pub positions: u64,
-    /// The length of the file.
-    pub bytes: u64,
-    /// How many of those bytes an earlier, stopped build had left.
-    pub resumed_bytes: u64,
 }
 
 impl Default for Builder<'_> {
@@ -54,6 +46,7 @@ impl<'a> Builder<'a> {
         Builder {
             encoding: None,
             threads: None,
+            force: false,
             watcher: Box::new(|_| ControlFlow::Continue(())),
             vectors: Level::new(),
         }
@@ -66,11 +59,19 @@ impl<'a> Builder<'a> {
         Builder { encoding, ..self }
     }
 
-    /// Sets the most threads to use; 0 means one for each core. A small job uses one.
+    /// Sets the most threads to use; 0 means one for each core. A small job uses one, and a job
+    /// that would not fit in memory on so many uses fewer.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         let threads = NonZero::new(threads);
         Builder { threads, ..self }
+    }
+
+    /// Sets whether to start a build that would be refused for want of room, as where there is
+    /// swap, or the file system compresses.
+    #[must_use]
+    pub fn force(self, force: bool) -> Self {
+        Builder { force, ..self }
     }
 
     /// Calls `watcher` on the calling thread as the work goes on, every few milliseconds for the
@@ -83,14 +84,23 @@ impl<'a> Builder<'a> {
     }
 
     /// What building `game` would take. This is quick for a built-in game of any size.
+    ///
+    /// # Errors
+    ///
+    /// [`BuildError::UnsuitedEncoding`] if the game lacks the encoding. For a game of your own,
+    /// [`BuildError::NoPositions`], [`BuildError::LevelOutOfRange`], or
+    /// [`BuildError::AllocationFailed`] if it has too many blocks to list.
     pub fn cost(&self, game: &impl Solvable) -> Result<Cost, BuildError> {
-        Ok(match self.plan(game)?.1 {
-            Plan::Packed(stored, forecast) => forecast.cost(game, stored),
-            Plan::Tiny(tiny) => tiny.cost(Workers::wanted(self.threads)),
-        })
+        let plan = self.plan(game)?.1;
+        Ok(plan.cost(game, plan.threads(self.threads)))
     }
 
     /// The value of one position, with no table made.
+    ///
+    /// # Errors
+    ///
+    /// [`BuildError::Position`] if the position is not of this game, and otherwise as
+    /// [`Builder::to_vec`].
     pub fn value<G: Solvable>(
         &mut self,
         game: &G,
@@ -100,79 +110,52 @@ impl<'a> Builder<'a> {
         let game = reindexed.as_ref().unwrap_or(game);
         let position = game.admit(position)?;
         let forecast = game.forecast()?;
-        check_memory(forecast.solving_memory(game))?;
+        let cost = forecast.cost_of_solving(game);
+        self.unless_forced(|| check_memory(cost, 0))?;
+        let wanted = forecast.threads(Workers::wanted(self.threads));
+        let workers = Workers::fitting(wanted, |threads| cost.with_overheads(threads).memory);
         let mut score = 0;
-        self.run(
-            game,
+        game.run(Job {
+            goal: Goal::Score(game.index(position), &mut score),
             forecast,
-            Goal::Score(game.index(position), &mut score),
-        )?;
+            crew: self.crew(&workers),
+        })?;
         Ok(game.value(position, game.to_move(position).orient(score)))
     }
 
     /// The bytes of the table of `game`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Builder::cost`], and:
+    ///
+    /// - [`BuildError::NotEnoughMemory`] or [`BuildError::AllocationFailed`]: at once if the build
+    ///   cannot fit, or else when the table outgrows the memory;
+    /// - [`BuildError::Stopped`] if the watcher breaks;
+    /// - [`BuildError::BadName`] or [`BuildError::BrokenGame`] if a game of your own breaks the
+    ///   contract of [`Game`](retrotab::Game).
     pub fn to_vec(&mut self, game: &impl Solvable) -> Result<Vec<u8>, BuildError> {
-        let cost = self.cost(game)?;
-        let needed = cost.memory.saturating_add(cost.disk);
-        check_memory(needed)?;
+        let cost = self.cost_on_one_thread(game)?;
+        self.unless_forced(|| check_memory(cost, cost.least_disk))?;
         let mut bytes = Vec::new();
-        let likely_len = usize::try_from(cost.disk).unwrap_or(usize::MAX);
-        bytes
-            .try_reserve(likely_len)
-            .map_err(|_| BuildError::AllocationFailed { needed })?;
+        // This only saves growing: the table may be far smaller.
+        if machine::check_address_space(cost.memory.saturating_add(cost.disk)).is_ok() {
+            let _ = bytes.try_reserve(cost.disk.try_into().unwrap_or(usize::MAX));
+        }
         self.write(game, &mut bytes, None)?;
         Ok(bytes)
     }
 
-    /// Checks, as [`Builder::to_file`] does first, that the memory and the disk suffice.
-    #[cfg(feature = "files")]
-    pub fn check_room(
+    /// What decides whether a build fits, since it gives up threads to do so.
+    fn cost_on_one_thread(&self, game: &impl Solvable) -> Result<Cost, BuildError> {
+        Ok(self.plan(game)?.1.cost(game, 1))
+    }
+
+    fn unless_forced(
         &self,
-        game: &impl Solvable,
-        path: impl AsRef<std::path::Path>,
+        check: impl FnOnce() -> Result<(), BuildError>,
     ) -> Result<(), BuildError> {
-        let cost = self.cost(game)?;
-        let paths = crate::output::Paths::of(path.as_ref())?;
-        check_memory(cost.memory)?;
-        crate::machine::check_disk(paths.folder(), cost.disk, paths.partial_len())
-    }
-
-    /// The files that [`Builder::to_file`] overwrites: the table and its two working files.
-    #[doc(hidden)]
-    #[cfg(feature = "files")]
-    pub fn files_written(path: &std::path::Path) -> Vec<std::path::PathBuf> {
-        crate::output::Paths::of(path).map_or(Vec::new(), |paths| paths.all().into())
-    }
-
-    /// Writes the table of `game` to `path`, which it replaces in one step once the table is whole.
-    ///
-    /// Until then the work is in `path.partial` and `path.journal`. If the build is stopped, killed
-    /// or out of disk, the same call resumes from them.
-    #[cfg(feature = "files")]
-    pub fn to_file(
-        &mut self,
-        game: &impl Solvable,
-        path: impl AsRef<std::path::Path>,
-    ) -> Result<Report, BuildError> {
-        self.check_room(game, &path)?;
-        let mut sink = crate::output::FileSink::open(crate::output::Paths::of(path.as_ref())?)?;
-        let journal = sink.journal()?;
-        match self.write(game, &mut sink, Some(journal)) {
-            Ok(resumed_bytes) => Ok(Report {
-                positions: self.cost(game)?.positions,
-                bytes: sink.publish()?,
-                resumed_bytes,
-            }),
-            Err(
-                resumable @ (BuildError::Stopped
-                | BuildError::Io { .. }
-                | BuildError::AllocationFailed { .. }),
-            ) => Err(resumable),
-            Err(lasting) => {
-                sink.discard();
-                Err(lasting)
-            }
-        }
+        if self.force { Ok(()) } else { check() }
     }
 
     fn plan<'g, G: Solvable>(&self, game: &'g G) -> Result<(Encoding, Plan<'g>), BuildError> {
@@ -198,32 +181,18 @@ impl<'a> Builder<'a> {
         let (encoding, plan) = self.plan(game)?;
         let name = GameName::new(G::NAME).ok_or(BuildError::BadName { name: G::NAME })?;
         let mut writer = Writer::new(name, game.parameters(), encoding, sink, journal);
+        let memory = |threads| plan.cost(game, threads).memory;
+        let workers = Workers::fitting(plan.threads(self.threads), memory);
+        let crew = self.crew(&workers);
         match plan {
-            Plan::Packed(stored, forecast) => {
-                let packed = PackedWriter::new(&mut writer, stored, game.blocks())?;
-                self.run(game, forecast, Goal::Table(packed))?;
-            }
-            Plan::Tiny(tiny) => tiny.write(&mut writer, self.crew(&Workers::new(self.threads)))?,
+            Plan::Packed(stored, forecast) => game.run(Job {
+                goal: Goal::Table(PackedWriter::new(&mut writer, stored, game.blocks())?),
+                forecast,
+                crew,
+            })?,
+            Plan::Tiny(tiny) => tiny.write(&mut writer, crew)?,
         }
         Ok(writer.resumed_bytes())
-    }
-
-    fn run(
-        &mut self,
-        game: &impl Solvable,
-        forecast: Forecast,
-        goal: Goal<'_, '_>,
-    ) -> Result<(), BuildError> {
-        let workers = Workers::new(match forecast.slots < forecast.threads_pay_from {
-            true => NonZero::new(1),
-            false => self.threads,
-        });
-        let crew = self.crew(&workers);
-        game.run(Job {
-            goal,
-            forecast,
-            crew,
-        })
     }
 
     fn crew<'c>(&'c mut self, workers: &'c Workers) -> Crew<'c> {
@@ -241,11 +210,25 @@ enum Plan<'g> {
     Tiny(&'g dyn Tiny),
 }
 
-#[cfg(feature = "files")]
-use crate::machine::check_memory;
+impl Plan<'_> {
+    fn threads(&self, most: Option<NonZero<usize>>) -> usize {
+        match self {
+            Plan::Packed(_, forecast) => forecast.threads(Workers::wanted(most)),
+            Plan::Tiny(_) => Workers::wanted(most),
+        }
+    }
 
-/// With no way to ask the system, a failed allocation is the refusal.
-#[cfg(not(feature = "files"))]
-fn check_memory(_needed: u64) -> Result<(), BuildError> {
-    Ok(())
+    fn cost(&self, game: &impl Solvable, threads: usize) -> Cost {
+        let cost = match self {
+            Plan::Packed(stored, forecast) => forecast.cost(game, *stored, threads),
+            Plan::Tiny(tiny) => tiny.cost(threads),
+        };
+        cost.with_overheads(threads)
+    }
+}
+
+/// Refuses a build that cannot fit in memory beside so many bytes of its table.
+fn check_memory(cost: Cost, table: u64) -> Result<(), BuildError> {
+    machine::check_address_space(cost.memory.saturating_add(table))?;
+    machine::check_memory(cost.least_memory.saturating_add(table))
 }

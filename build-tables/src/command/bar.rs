@@ -1,9 +1,9 @@
 //! The progress bar of a long job.
 
 use std::fmt::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle};
 
 use crate::Progress;
 
@@ -12,41 +12,51 @@ const PATIENCE: Duration = Duration::from_millis(200);
 
 /// Draws on standard error if that is a terminal, and clears itself when dropped.
 pub struct Bar {
-    activity: &'static str,
-    started: Instant,
-    shown: Option<ProgressBar>,
+    /// Hidden at first. It is there from the start, or it would take the work done so far for the
+    /// work of an instant.
+    bar: ProgressBar,
+    is_shown: bool,
 }
 
 impl Bar {
     pub fn new(activity: &'static str) -> Bar {
-        Bar {
-            activity,
-            started: Instant::now(),
-            shown: None,
-        }
+        let rate = |state: &ProgressState, out: &mut dyn Write| {
+            let _ = write!(out, "{:.1} M positions/s", state.per_sec() / 1e6);
+        };
+        let style =
+            ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%  {rate}  {eta} left");
+        let bar = ProgressBar::hidden()
+            .with_style(style.expect("the template is valid").with_key("rate", rate))
+            .with_message(activity)
+            .with_finish(ProgressFinish::AndClear);
+        let is_shown = false;
+        Bar { bar, is_shown }
     }
 
     pub fn update(&mut self, progress: Progress) {
-        if self.started.elapsed() >= PATIENCE {
-            let bar = self
-                .shown
-                .get_or_insert_with(|| show(self.activity, progress));
-            bar.set_position(progress.done);
+        self.bar.update(|state| {
+            state.set_len(progress.total);
+            state.set_pos(progress.done);
+        });
+        if !self.is_shown && self.bar.elapsed() >= PATIENCE {
+            self.is_shown = true;
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            self.bar.tick();
         }
     }
 }
 
-fn show(activity: &'static str, progress: Progress) -> ProgressBar {
-    let rate = |state: &ProgressState, out: &mut dyn Write| {
-        let _ = write!(out, "{:.1} M positions/s", state.per_sec() / 1e6);
-    };
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%  {rate}  {eta} left");
-    let bar = ProgressBar::new(progress.total)
-        .with_style(style.expect("the template is valid").with_key("rate", rate))
-        .with_message(activity)
-        .with_finish(ProgressFinish::AndClear)
-        .with_position(progress.done);
-    // What is done already took time that the bar did not see.
-    bar.reset_eta();
-    bar
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_frame_has_the_rate_since_the_start() {
+        let mut bar = Bar::new("solving");
+        std::thread::sleep(PATIENCE);
+        let (done, total) = (1_000, 5_000);
+        bar.update(Progress { done, total });
+        let (rate, most) = (bar.bar.per_sec(), done as f64 / PATIENCE.as_secs_f64());
+        assert!(bar.is_shown && 0.0 < rate && rate < 1.01 * most, "{rate}");
+    }
 }

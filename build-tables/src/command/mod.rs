@@ -9,6 +9,7 @@ mod export;
 mod face;
 mod grid;
 mod info;
+mod interrupt;
 mod json;
 mod judge;
 mod lines;
@@ -89,7 +90,7 @@ pub fn main() -> ExitCode {
 
 /// Reports how a subcommand ended.
 fn finish(outcome: anyhow::Result<()>) -> ExitCode {
-    match outcome {
+    let code = match outcome {
         Err(error) if !is_closed_pipe(&error) => {
             let place = if is_full_output(&error) {
                 "standard output: "
@@ -100,7 +101,9 @@ fn finish(outcome: anyhow::Result<()>) -> ExitCode {
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
-    }
+    };
+    interrupt::pass_on();
+    code
 }
 
 /// Whoever read the answers has all they want.

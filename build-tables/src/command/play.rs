@@ -7,6 +7,7 @@ use retrotab::Side;
 use retrotab::play::Playable;
 
 use super::face::{Face, Label};
+use super::interrupt;
 use super::lines::Lines;
 use super::notation::quoted;
 use super::picture;
@@ -57,6 +58,8 @@ impl View for &Args {
             lines: Lines::stdin(),
             out: self.table.watch.guard(anstream::stdout().lock()),
         };
+        // Ctrl-C ends the input, and so the game, with its review.
+        interrupt::catch();
         sitting.play()
     }
 }

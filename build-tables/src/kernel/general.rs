@@ -17,6 +17,8 @@ const UNSETTLED: i64 = i64::MIN;
 /// Unsettled, and waiting for the positions that it leads to.
 const WAITING: i64 = i64::MIN + 1;
 const SLOTS_A_TURN: usize = 1 << 12;
+/// What a level or a block takes to describe, as measured: each block is a class of its own.
+const BYTES_TO_SCHEDULE: u64 = 400;
 
 pub fn forecast(game: &impl Game) -> Result<Forecast, BuildError> {
     let (levels, blocks) = (game.levels(), game.blocks());
@@ -37,16 +39,35 @@ pub fn forecast(game: &impl Game) -> Result<Forecast, BuildError> {
         }
         slots[level as usize] = slots[level as usize].saturating_add(game.block_len(block));
     }
-    Ok(Forecast {
-        widest_level: slots
+    // Even levels take one buffer and odd levels the other, and what is never touched is free.
+    let widest_of = |parity| {
+        slots
             .iter()
+            .skip(parity)
+            .step_by(2)
             .copied()
-            .max()
-            .filter(|&most| most > 0)
-            .ok_or(BuildError::NoPositions)?,
-        slots: slots.into_iter().fold(0, u64::saturating_add),
-        // Two levels, and one of them packed.
-        bytes_per_slot: 8 + 8 + 2,
+            .fold(0, u64::max)
+    };
+    let (widest_level, other) = (
+        widest_of(0).max(widest_of(1)),
+        widest_of(0).min(widest_of(1)),
+    );
+    let touched = other.saturating_mul(8).checked_div(widest_level);
+    // A level is packed whole, in up to 7 bytes a value. In a game of one level, any position may
+    // have to wait for another.
+    let beside_a_slot = 7 + if levels == 1 {
+        size_of::<Index>() as u64
+    } else {
+        0
+    };
+    let scheduled = levels
+        .saturating_add(blocks)
+        .saturating_mul(BYTES_TO_SCHEDULE);
+    Ok(Forecast {
+        slots: slots.iter().copied().fold(0, u64::saturating_add),
+        widest_level,
+        bytes_per_slot: 8 + touched.ok_or(BuildError::NoPositions)?,
+        scratch: scheduled.saturating_add(widest_level.saturating_mul(beside_a_slot)),
         value_bits: 8,
         threads_pay_from: 1 << 15,
     })

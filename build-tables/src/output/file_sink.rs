@@ -5,16 +5,14 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::thread::JoinHandle;
 
-use same_file::Handle;
-
-use super::{Journal, Paths, Sink};
+use super::{Journal, Paths, Sink, open_work_file, work_file};
 use crate::BuildError;
+use crate::cost::HUGE_PAGE;
 
 /// The system would hold written pages back, and leave all the waiting for the last sync.
 const SYNC_EVERY: usize = 32 << 20;
-/// Linux can keep a write of one whole huge page as one, which spares the table's readers most of
-/// their TLB misses.
-const HUGE_PAGE: u64 = 2 << 20;
+/// It makes one system call.
+const SYNC_STACK: usize = 64 << 10;
 
 pub struct FileSink {
     paths: Paths,
@@ -30,17 +28,22 @@ pub struct FileSink {
 
 impl FileSink {
     pub fn open(paths: Paths) -> Result<FileSink, BuildError> {
-        let journal = match lock(&paths.journal) {
-            Ok(journal) => journal,
-            Err(TryLockError::WouldBlock) => return Err(BuildError::Busy { path: paths.table }),
-            Err(TryLockError::Error(error)) => return Err(paths.failed(error)),
+        paths.check_work_files()?;
+        // The old table may be private, and the new one takes its mode only at the end.
+        let open = |path: &Path| {
+            let opened = open_work_file(path, paths.table.exists());
+            opened.map_err(|error| paths.failed_to_open(path, error))
         };
+        let journal = open(&paths.journal)?;
+        if !lock(&journal, &paths.journal).map_err(|error| paths.failed(error))? {
+            return Err(BuildError::Busy { path: paths.table });
+        }
         Ok(FileSink {
-            partial: open_or_create(&paths.partial).map_err(|error| paths.failed(error))?,
+            partial: open(&paths.partial)?,
             paths,
             journal,
             len: 0,
-            unwritten: Vec::new(),
+            unwritten: Vec::with_capacity(HUGE_PAGE as usize),
             unsynced: 0,
             syncing: None,
         })
@@ -51,17 +54,32 @@ impl FileSink {
         Ok(Journal::new(file, self.paths.table.clone()))
     }
 
-    /// Puts the finished table in place, and returns its length.
+    /// Puts the finished table in place, and returns its length. After an error the old one stands.
     pub fn publish(mut self) -> Result<u64, BuildError> {
         self.attempt(|sink| {
             sink.await_sync()?;
             sink.partial.sync_all()?;
-            fs::rename(&sink.paths.partial, &sink.paths.table)?;
-            fs::remove_file(&sink.paths.journal)?;
-            #[cfg(unix)]
-            File::open(sink.paths.folder())?.sync_all()?;
-            Ok(sink.partial.metadata()?.len())
-        })
+            sink.replace_table()
+        })?;
+        // The table is in place, so these cannot fail the build. Syncing a folder takes the right
+        // to list it, and without the sync a power cut can only bring the old table back.
+        let _ = fs::remove_file(&self.paths.journal);
+        #[cfg(unix)]
+        let _ = File::open(self.paths.folder()).and_then(|folder| folder.sync_all());
+        Ok(self.len)
+    }
+
+    fn replace_table(&self) -> io::Result<()> {
+        let Paths { table, partial, .. } = &self.paths;
+        if !work_file::is_at(&self.partial, partial)? {
+            let lost = format!("{} was removed or replaced", partial.display());
+            return Err(io::Error::other(lost));
+        }
+        #[cfg(unix)]
+        if let Some(old) = table.symlink_metadata().ok().filter(fs::Metadata::is_file) {
+            return super::access::inherit(&self.partial, &old, || fs::rename(partial, table));
+        }
+        fs::rename(partial, table)
     }
 
     /// Removes work that can never be resumed. The error that led here matters more than any of its own.
@@ -94,7 +112,9 @@ impl FileSink {
         {
             self.await_sync()?;
             let partial = self.partial.try_clone()?;
-            self.syncing = Some(std::thread::Builder::new().spawn(move || partial.sync_data())?);
+            // Where no thread can start, the last sync does it all.
+            let thread = std::thread::Builder::new().stack_size(SYNC_STACK);
+            self.syncing = thread.spawn(move || partial.sync_data()).ok();
             self.unsynced = 0;
         }
         Ok(())
@@ -153,26 +173,13 @@ impl Drop for FileSink {
     }
 }
 
-fn open_or_create(path: &Path) -> io::Result<File> {
-    File::options()
-        .read(true)
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)
-}
-
-fn lock(path: &Path) -> Result<File, TryLockError> {
-    let file = open_or_create(path).map_err(TryLockError::Error)?;
-    file.try_lock()?;
-    // A build that finished since the opening has deleted this file, so its lock guards nothing.
-    let held = file
-        .try_clone()
-        .and_then(Handle::from_file)
-        .map_err(TryLockError::Error)?;
-    match Handle::from_path(path) {
-        Ok(current) if current == held => Ok(file),
-        _ => Err(TryLockError::WouldBlock),
+/// False if another build has the output.
+fn lock(journal: &File, path: &Path) -> io::Result<bool> {
+    match journal.try_lock() {
+        // A build that finished since the opening has deleted this file, so its lock guards nothing.
+        Ok(()) => work_file::is_at(journal, path),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(error),
     }
 }
 

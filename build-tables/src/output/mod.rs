@@ -1,5 +1,7 @@
 //! Getting the bytes of a table safely into a file. Nothing here knows a game or an encoding.
 
+#[cfg(all(feature = "files", unix))]
+mod access;
 mod checksums;
 #[cfg(feature = "files")]
 mod file_sink;
@@ -7,6 +9,8 @@ mod journal;
 #[cfg(feature = "files")]
 mod paths;
 mod sink;
+#[cfg(feature = "files")]
+mod work_file;
 mod writer;
 
 #[cfg(feature = "files")]
@@ -15,4 +19,6 @@ pub use journal::Journal;
 #[cfg(feature = "files")]
 pub use paths::Paths;
 pub use sink::Sink;
+#[cfg(feature = "files")]
+pub use work_file::open_work_file;
 pub use writer::Writer;

@@ -1,6 +1,9 @@
 //! Where a table's bytes go.
 
-use crate::BuildError;
+use crate::{BuildError, machine};
+
+/// A table's size is not known in advance, so one in memory asks for room after so many bytes.
+const ASK_EVERY: u64 = 8 << 20;
 
 /// A table being written.
 pub trait Sink {
@@ -20,6 +23,9 @@ pub trait Sink {
 impl Sink for Vec<u8> {
     fn append(&mut self, bytes: &[u8]) -> Result<(), BuildError> {
         let needed = self.len() as u64 + bytes.len() as u64;
+        if needed / ASK_EVERY > self.len() as u64 / ASK_EVERY {
+            machine::check_growth(self.len() as u64)?;
+        }
         self.try_reserve(bytes.len())
             .map_err(|_| BuildError::AllocationFailed { needed })?;
         self.extend_from_slice(bytes);

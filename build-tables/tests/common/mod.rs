@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test file uses a part")]
 
+#[cfg(unix)]
+pub mod desk;
 pub mod oracle;
 
 use std::ffi::OsStr;

@@ -28,14 +28,37 @@ fn the_estimate_of_disk_is_near_the_truth() {
     fn check(game: &impl Solvable) {
         for &encoding in Encoding::ALL {
             let mut builder = Builder::new().encoding(encoding);
-            let estimate = builder.cost(game).unwrap().disk as f64;
-            let ratio = estimate / builder.to_vec(game).unwrap().len() as f64;
+            let cost = builder.cost(game).unwrap();
+            let bytes = builder.to_vec(game).unwrap().len() as u64;
+            let ratio = cost.disk as f64 / bytes as f64;
+            assert!(cost.least_disk <= bytes);
             assert!((0.8..1.5).contains(&ratio), "{encoding}: {ratio}");
         }
     }
     check(&Grid::random(10, 10, 0..=100_000, 1).game());
     check(&Grid::random(5, 30, -1_000_000_000_000..=1_000_000_000_000, 2).game());
     check(&TicTacToe::new(3, 4, 3, Rule::Classic).unwrap());
+}
+
+#[test]
+fn the_least_disk_is_that_of_a_table_whose_values_take_none() {
+    let equal_scores = Grid::random(10, 10, 7..=7, 1).game();
+    let bytes = Builder::new().to_vec(&equal_scores).unwrap().len() as u64;
+    let cost = Builder::new().cost(&equal_scores).unwrap();
+    assert_eq!(cost.least_disk, bytes);
+}
+
+#[test]
+fn threads_add_to_the_likely_memory_and_not_to_the_least() {
+    let game = Grid::random(15, 15, 0..=100_000, 1).game();
+    let [one, many] = [1, 256].map(|count| Builder::new().threads(count).cost(&game).unwrap());
+    assert_eq!(one.least_memory, many.least_memory);
+    // The peaks of such a build, as measured, less the 5 MB of an idle process.
+    assert!((49_000_000..65_000_000).contains(&one.memory), "{one:?}");
+    assert!(
+        (140_000_000..180_000_000).contains(&many.memory),
+        "{many:?}"
+    );
 }
 
 #[test]

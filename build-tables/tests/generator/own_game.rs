@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 
 use retrotab::{AnyTable, Encoding, Error, Game, Index, MAX_VALUE, Side, Step, Table, TableFile};
-use retrotab_build::{BuildError, Builder, Fault, Solvable, verify_deep};
+use retrotab_build::{BuildError, Builder, Fault, Progress, Solvable, verify_deep};
 
 use crate::example::{DotsAndBoxes, Position, START};
 
@@ -259,4 +259,189 @@ fn a_broken_game_leaves_no_files() {
     let built = Builder::new().to_file(&graph(&[(3, 0, 25)]), folder.path().join("t.rtab"));
     assert!(matches!(built, Err(BuildError::BrokenGame { .. })));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_cycle_is_called_one() {
+    let cycle = graph(&[(1, 0, 2), (2, 0, 1)]);
+    let said = solve(cycle, Encoding::Fast).err().unwrap().to_string();
+    assert!(
+        said.contains("cycle") && !said.contains("backward"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_stopped_build_resumes_to_the_same_bytes() {
+    let (game, folder) = (DotsAndBoxes::new(2, 2), tempfile::tempdir().unwrap());
+    let path = folder.path().join("t.rtab");
+    let halfway = |progress: Progress| match 2 * progress.done < progress.total {
+        true => ControlFlow::Continue(()),
+        false => ControlFlow::Break(()),
+    };
+    let stopped = Builder::new().on_progress(halfway).to_file(&game, &path);
+    assert!(matches!(stopped, Err(BuildError::Stopped)));
+    let report = Builder::new().to_file(&game, &path).unwrap();
+    assert!((1..report.bytes).contains(&report.resumed_bytes));
+    assert!(std::fs::read(path).unwrap() == Builder::new().to_vec(&game).unwrap());
+}
+
+/// Each position moves to the same slot two blocks on, and the values take as many bits as any can.
+#[derive(Clone, Copy)]
+struct Stack {
+    levels: u64,
+    blocks_a_level: u64,
+    block_len: u64,
+    /// Added to the last block's level.
+    slip: u64,
+}
+
+const fn stack(levels: u64, blocks_a_level: u64, block_len: u64) -> Stack {
+    Stack {
+        levels,
+        blocks_a_level,
+        block_len,
+        slip: 0,
+    }
+}
+
+impl Game for Stack {
+    type Position = (u64, u64);
+    type Action = ();
+    type Value = i64;
+
+    const NAME: &'static str = "stack";
+
+    fn parameters(&self) -> impl Iterator<Item = i64> {
+        std::iter::empty()
+    }
+
+    fn to_move(&self, (block, _): (u64, u64)) -> Side {
+        [Side::Max, Side::Min][block as usize / 2 % 2]
+    }
+
+    fn moves(&self, (block, slot): (u64, u64)) -> impl Iterator<Item = Step<(), (u64, u64)>> {
+        let (action, score, next) = ((), 0, (block + 2, slot));
+        (next.0 < self.blocks())
+            .then_some(Step {
+                action,
+                score,
+                next,
+            })
+            .into_iter()
+    }
+
+    fn final_score(&self, (_, slot): (u64, u64)) -> i64 {
+        MAX_VALUE * (slot as i64 % 2)
+    }
+
+    fn value(&self, _: (u64, u64), score: i64) -> i64 {
+        score
+    }
+
+    fn levels(&self) -> u64 {
+        self.levels
+    }
+
+    fn blocks(&self) -> u64 {
+        self.levels * self.blocks_a_level
+    }
+
+    fn level_of(&self, block: u64) -> u64 {
+        block / self.blocks_a_level
+            + if block + 1 == self.blocks() {
+                self.slip
+            } else {
+                0
+            }
+    }
+
+    fn block_len(&self, _: u64) -> u64 {
+        self.block_len
+    }
+
+    fn index(&self, (block, slot): (u64, u64)) -> Index {
+        Index { block, slot }
+    }
+
+    fn position(&self, index: Index) -> (u64, u64) {
+        (index.block, index.slot)
+    }
+}
+
+impl Solvable for Stack {}
+
+#[test]
+fn small_is_refused_where_a_move_joins_two_odd_blocks() {
+    let refusal = solve(stack(2, 2, 1), Encoding::Small).err().unwrap();
+    let BuildError::BrokenGame { position, fault } = refusal else {
+        panic!("{refusal}");
+    };
+    let next = "(3, 0)".into();
+    assert_eq!((&*position, fault), ("(1, 0)", Fault::BothLeftOut { next }));
+}
+
+#[test]
+fn a_block_past_the_last_level_and_a_game_with_no_positions_are_refused() {
+    let slipped = Stack {
+        slip: 5,
+        ..stack(3, 2, 1)
+    };
+    let refusal = Builder::new().to_vec(&slipped).unwrap_err();
+    assert!(matches!(
+        refusal,
+        BuildError::LevelOutOfRange {
+            block: 5,
+            level: 7,
+            levels: 3
+        }
+    ));
+    let refusal = Builder::new().to_vec(&stack(3, 2, 0)).unwrap_err();
+    assert!(matches!(refusal, BuildError::NoPositions));
+}
+
+/// Each shape is built in a process of its own, which is this test again.
+#[test]
+#[cfg(target_os = "linux")]
+fn the_memory_of_a_build_is_between_the_least_and_the_estimate() {
+    const SHAPES: [Stack; 4] = [
+        stack(3, 2, 500_000),
+        stack(1, 2, 1_000_000),
+        stack(2, 50_000, 2),
+        stack(50_000, 2, 2),
+    ];
+    let Ok(shape) = std::env::var("SHAPE") else {
+        let name = std::thread::current().name().unwrap().to_owned();
+        for shape in 0..SHAPES.len() {
+            let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
+            alone
+                .args(["--exact", &name])
+                .env("SHAPE", shape.to_string());
+            let said = String::from_utf8(alone.output().unwrap().stdout).unwrap();
+            assert!(said.contains("ok. 1 passed"), "shape {shape}: {said}");
+        }
+        return;
+    };
+    let peak = || {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let rest = status.split_once("VmHWM:").unwrap().1;
+        1024 * rest
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
+    };
+    let (game, folder) = (
+        SHAPES[shape.parse::<usize>().unwrap()],
+        tempfile::tempdir().unwrap(),
+    );
+    let (mut builder, path) = (Builder::new().threads(1), folder.path().join("t.rtab"));
+    // This brings the code into memory.
+    builder.to_file(&stack(2, 2, 2), &path).unwrap();
+    let (before, cost) = (peak(), builder.cost(&game).unwrap());
+    builder.to_file(&game, &path).unwrap();
+    let taken = peak() - before;
+    let likely = cost.least_memory.max(cost.memory / 3)..=cost.memory;
+    assert!(likely.contains(&taken), "{taken} for {cost:?}");
 }

@@ -3,11 +3,13 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::ops::ControlFlow;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+use libc::SIGINT;
 use retrotab::tictactoe::{Rule, TicTacToe};
 use retrotab::{Encoding, Error, TableFile};
 use retrotab_build::{BuildError, Builder, Progress, Solvable};
@@ -45,12 +47,26 @@ impl Site {
         retrotab(&[&"build", &"staircase", &self.input, &"-o", &self.output])
     }
 
+    /// The build, after some commands of the shell.
+    fn build_after(&self, commands: &str) -> Command {
+        let (build, mut shell) = (self.build(), Command::new("sh"));
+        shell.args(["-c", &format!("{commands}; exec \"$@\""), "sh"]);
+        shell.arg(build.get_program()).args(build.get_args());
+        shell.stdin(Stdio::piped()).stderr(Stdio::piped());
+        shell
+    }
+
     fn partial(&self) -> PathBuf {
         self.output.with_extension("rtab.partial")
     }
 
     /// A build that is frozen between a quarter and three quarters of the way through.
     fn frozen_build(&self) -> Child {
+        self.freeze(self.build())
+    }
+
+    fn freeze(&self, mut build: Command) -> Child {
+        build.arg("--threads=1");
         let written = || {
             self.partial()
                 .metadata()
@@ -58,7 +74,7 @@ impl Site {
         };
         let middle = self.expected.len() / 4..3 * self.expected.len() / 4;
         for _ in 0..50 {
-            let mut child = self.build().arg("--threads=1").spawn().unwrap();
+            let mut child = build.spawn().unwrap();
             while written() < middle.start && child.try_wait().unwrap().is_none() {
                 std::thread::yield_now();
             }
@@ -113,6 +129,19 @@ impl Site {
     }
 }
 
+/// The tests may run as a background job, which ignores Ctrl-C and hands that down.
+#[allow(unsafe_code)]
+fn heeding_ctrl_c(mut command: Command) -> Command {
+    // SAFETY: `signal` may be called between a fork and an exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    };
+    command
+}
+
 fn signal(child: &Child, name: &str) {
     let kill = format!("kill -s {name} {}", child.id());
     assert!(
@@ -133,40 +162,58 @@ fn a_killed_build_resumes() {
 }
 
 #[test]
-fn an_interrupted_build_says_how_to_resume() {
+fn an_interrupted_build_says_how_to_resume_and_dies_of_the_signal() {
     let site = Site::new();
-    let mut child = site.frozen_build();
+    let child = site.freeze(heeding_ctrl_c(site.build()));
     signal(&child, "INT");
     signal(&child, "CONT");
-    let mut said = String::new();
-    child
-        .stderr
-        .take()
-        .unwrap()
-        .read_to_string(&mut said)
-        .unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(1), "{said}");
+    let ended = child.wait_with_output().unwrap();
+    let said = String::from_utf8(ended.stderr).unwrap();
+    assert_eq!(ended.status.signal(), Some(SIGINT), "{said}");
     assert!(said.contains("run the same command again"), "{said}");
     site.assert_unharmed();
     site.assert_finishes(true);
+}
+
+#[test]
+fn an_ignored_interrupt_stays_ignored() {
+    let site = Site::new();
+    let mut child = site.freeze(site.build_after("trap '' INT"));
+    signal(&child, "INT");
+    signal(&child, "CONT");
+    assert!(child.wait().unwrap().success());
+    site.assert_built();
+}
+
+#[test]
+fn an_interrupted_game_lists_the_mistakes_and_dies_of_the_signal() {
+    let play = retrotab(&[&"play", &crate::fixtures::classic(), &"XO./.../..."]);
+    let mut child = heeding_ctrl_c(play).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    // A move that throws the win away, and then one that is never entered.
+    input.write_all(b"1 3\n3 1").unwrap();
+    let mut seen = String::new();
+    while seen.matches("Your move: ").count() < 2 {
+        let mut byte = [0];
+        output.read_exact(&mut byte).unwrap();
+        seen.push(byte[0].into());
+    }
+    signal(&child, "INT");
+    let review = std::io::read_to_string(output).unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(SIGINT));
+    assert!(
+        review.contains("Your move 1, r1c3, turned a win"),
+        "{review}"
+    );
+    assert!(!review.contains("The table plays"), "{review}");
 }
 
 /// A limit on file size fails a write midway as a full disk does, and needs no privileges.
 #[test]
 fn a_build_that_runs_out_of_room_resumes() {
     let site = Site::new();
-    let build = site.build();
-    let script = format!(
-        "trap '' XFSZ; ulimit -f {}; exec \"$@\"",
-        site.expected.len() / 2048
-    );
-    let mut limited = Command::new("sh");
-    limited
-        .args(["-c", &script, "sh"])
-        .arg(build.get_program())
-        .args(build.get_args());
-    limited.stdin(Stdio::piped()).stderr(Stdio::piped());
-    feed(&mut limited, "").refused(&["cannot write", "t.rtab"]);
+    let limit = format!("trap '' XFSZ; ulimit -f {}", site.expected.len() / 2048);
+    feed(&mut site.build_after(&limit), "").refused(&["cannot write", "t.rtab"]);
     site.assert_unharmed();
     site.assert_finishes(true);
 }
@@ -283,6 +330,7 @@ fn every_kind_of_build_resumes_from_any_point() {
     }
     check(&Grid::random(9, 10, -1_000..=1_000, 2).game());
     check(&Grid::random(30, 5, -5..=5, 3).game());
+    check(&crate::fixtures::Counting(200));
     for &rule in Rule::ALL {
         check(&TicTacToe::new(3, 4, 3, rule).unwrap());
     }

@@ -36,6 +36,7 @@ pub fn forecast(game: &Staircase<'_>) -> Forecast {
         slots: game.positions(),
         widest_level: widest_level(game),
         bytes_per_slot: 2 * lane_bytes(game),
+        scratch: 0,
         value_bits: u64::BITS - likely_spread.leading_zeros(),
         threads_pay_from: 1 << 21,
     }

@@ -1,0 +1,68 @@
+//! What the machine has room for, now. An amount is `None` where there is no limit or the system
+//! does not say, and then a failed allocation or write is the refusal.
+
+#[cfg(target_os = "linux")]
+mod cgroup;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+mod system;
+
+use crate::BuildError;
+#[cfg(feature = "files")]
+pub(crate) use system::{available_disk, is_mount_point};
+
+/// Asking the system takes about as long as a build that needs this much.
+const WORTH_ASKING: u64 = 1 << 20;
+/// A thread's stack, and the heap that glibc sets aside for it.
+const ADDRESS_SPACE_A_THREAD: u64 = (4 + 64) << 20;
+/// The most that a build may touch between two looks at the memory.
+const HEADROOM: u64 = 64 << 20;
+
+/// What the process can still take within the machine, its container and its own limits.
+pub(crate) fn available_memory() -> Option<u64> {
+    let limits = [system::physical_memory(), system::address_space()];
+    limits.into_iter().flatten().min()
+}
+
+pub(crate) fn check_memory(needed: u64) -> Result<(), BuildError> {
+    check(needed, available_memory)
+}
+
+/// Past `ulimit -v` the smallest allocation aborts the process, so a likely need counts as certain.
+pub(crate) fn check_address_space(likely: u64) -> Result<(), BuildError> {
+    check(likely, system::address_space)
+}
+
+/// Checks that a table which is `held` in memory can go on growing.
+pub(crate) fn check_growth(held: u64) -> Result<(), BuildError> {
+    let room = || Some(held + system::physical_memory()?);
+    check(held + held.min(HEADROOM), room)
+}
+
+fn check(needed: u64, available: impl FnOnce() -> Option<u64>) -> Result<(), BuildError> {
+    match ask_about(needed, available) {
+        available if available < needed => Err(BuildError::NotEnoughMemory { needed, available }),
+        _ => Ok(()),
+    }
+}
+
+fn ask_about(needed: u64, available: impl FnOnce() -> Option<u64>) -> u64 {
+    let answer = (needed >= WORTH_ASKING).then(available).flatten();
+    answer.unwrap_or(u64::MAX)
+}
+
+/// Halves `wanted` until a job fits that takes `memory` on so many threads, or one is left.
+pub(crate) fn threads_that_fit(wanted: usize, memory: impl Fn(usize) -> u64) -> usize {
+    if wanted == 1 {
+        return 1;
+    }
+    let physical = ask_about(memory(wanted), system::physical_memory);
+    let address_space = system::address_space().unwrap_or(u64::MAX);
+    let fits = |&threads: &usize| {
+        let reserved = threads as u64 * ADDRESS_SPACE_A_THREAD;
+        memory(threads) <= physical.min(address_space.saturating_sub(reserved))
+            && reserved <= address_space
+    };
+    let mut halves = (0..wanted.ilog2()).map(|halvings| wanted >> halvings);
+    halves.find(fits).unwrap_or(1)
+}
