@@ -15,3 +15,10 @@ pub fn places(mut pattern: u64) -> impl Iterator<Item = u32> {
         Some(place)
     })
 }
+
+/// Every subset of a set, from the empty one up.
+#[inline]
+pub fn subsets(set: u32) -> impl Iterator<Item = u32> {
+    let next = move |&subset: &u32| (subset != set).then(|| subset.wrapping_sub(set) & set);
+    core::iter::successors(Some(0), next)
+}

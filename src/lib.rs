@@ -75,10 +75,11 @@ pub mod host {
 /// The byte layout and the index schemes, for `retrotab-build` of the same version alone.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::bits::{low_ones, places};
+    pub use crate::bits::{low_ones, places, subsets};
     pub use crate::format::{block, chunk, header, retrieval, section};
     pub use crate::prefetch::prefetch;
     pub use crate::staircase::layout as staircase;
     pub use crate::table::source::{Source, Span};
     pub use crate::tictactoe::layout as tictactoe;
+    pub use crate::tictactoe::tiny as boards;
 }

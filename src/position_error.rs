@@ -35,6 +35,11 @@ pub enum PositionError {
     },
     #[error("both sides have a line, but the first line ends the game")]
     TwoWinners,
+    #[error(
+        "no game from the empty board reaches this one, and a `tiny` table holds only those; \
+         for any board, use `fast`"
+    )]
+    Unreachable,
     #[error("expected a whole number from 0 up for the length of row {row}")]
     BadLength { row: usize },
     #[error("row {row} is longer than row {}", row - 1)]
@@ -100,7 +105,7 @@ pub enum GameError {
     LineLength { line: usize, longest: usize },
     #[error("expected difference, classic or misere for the rule")]
     UnknownRule,
-    #[error("expected fast or small for the encoding")]
+    #[error("expected fast, small or tiny for the encoding")]
     UnknownEncoding,
     #[error("a {rows}x{columns} staircase is past the limit of rows + columns <= {MAX_SPAN}")]
     GridTooLarge { rows: usize, columns: usize },

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use retrotab::{Encoding, Index, MAX_VALUE, PositionError};
 
 use crate::ByteCount;
+use crate::kernel::tictactoe::MOST_CELLS;
 
 /// A failure to solve a game or to write its table. An earlier table at the same path is intact.
 #[derive(Debug, thiserror::Error)]
@@ -24,7 +25,7 @@ pub enum BuildError {
     NotEnoughMemory { needed: u64, available: u64 },
     #[error("not enough memory: the build needs {} and the system refused it", ByteCount(*needed))]
     AllocationFailed { needed: u64 },
-    #[error("not enough disk: the table needs about {} and {} is available", ByteCount(*needed), ByteCount(*available))]
+    #[error("not enough disk: the table needs {} and {} is available", ByteCount(*needed), ByteCount(*available))]
     NotEnoughDisk { needed: u64, available: u64 },
     #[error("a game's name is 1 to 32 printable ASCII characters, found {name:?}")]
     BadName { name: &'static str },
@@ -34,6 +35,8 @@ pub enum BuildError {
         encoding: Encoding,
         instead: Encoding,
     },
+    #[error("a board of more than {MOST_CELLS} cells can be solved only into a `tiny` table")]
+    OnlyTiny,
     #[error("the game has no positions")]
     NoPositions,
     #[error("block {block} is in level {level}, but the game has {levels} levels")]
@@ -57,7 +60,7 @@ pub enum Fault {
     Backward { next: String, from: u64, to: u64 },
     #[error("a move skips a level, from level {from} to {next} in level {to}")]
     SkipsLevel { next: String, from: u64, to: u64 },
-    #[error("a move goes backward within its level: {next} leads here")]
+    #[error("the game has a cycle: a move leads to {next}, and play from there leads back here")]
     Cycle { next: String },
     #[error("its value or a score is past the limit of -{MAX_VALUE} to {MAX_VALUE}")]
     ValueTooLarge,

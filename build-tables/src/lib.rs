@@ -32,7 +32,6 @@ mod error;
 #[cfg(feature = "input")]
 pub mod input;
 mod kernel;
-#[cfg(feature = "files")]
 mod machine;
 mod output;
 mod progress;
@@ -49,4 +48,4 @@ pub use error::{BuildError, Fault};
 pub use progress::Progress;
 pub use retrotab;
 pub use solvable::Solvable;
-pub use verify::{VerifyError, verify_deep};
+pub use verify::{VerifyError, verify_deep, verify_sample};

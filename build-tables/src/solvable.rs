@@ -44,11 +44,25 @@ pub trait Solvable: Game + Sync + Sized {
 
 impl Solvable for TicTacToe {
     fn forecast(&self) -> Result<Forecast, BuildError> {
-        Ok(tictactoe::forecast(self))
+        match self.usual_encoding() {
+            Encoding::Tiny => Err(BuildError::OnlyTiny),
+            _ => Ok(tictactoe::forecast(self)),
+        }
     }
 
     fn run(&self, job: Job<'_, '_>) -> Result<(), BuildError> {
         job.run(self, &tictactoe::BoardKernel::new(self))
+    }
+
+    fn tiny(&self) -> Option<&dyn Tiny> {
+        Some(self)
+    }
+
+    fn usual_encoding(&self) -> Encoding {
+        match self.layout().cells > tictactoe::MOST_CELLS {
+            true => Encoding::Tiny,
+            false => Encoding::Fast,
+        }
     }
 }
 

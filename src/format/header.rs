@@ -122,7 +122,7 @@ impl Header {
         if found > expected {
             return Err(Error::Extended { expected, found });
         }
-        let encoding = *Encoding::ALL
+        let encoding = *Encoding::KNOWN
             .get(header.encoding as usize)
             .ok_or(Error::Unsupported)?;
         let stored = match header.version {

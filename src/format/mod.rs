@@ -47,8 +47,11 @@ impl Encoding {
         }
     }
 
-    /// Every encoding.
+    /// The encodings that answer all of a [`Game`](crate::Game)'s index, whatever the game.
     pub const ALL: &[Encoding] = &[Encoding::Fast, Encoding::Small];
+
+    /// Every encoding that this release knows. A later one may know more.
+    pub const KNOWN: &[Encoding] = &[Encoding::Fast, Encoding::Small, Encoding::Tiny];
 
     /// The name that the command takes, and that the encoding prints as.
     pub fn name(self) -> &'static str {
@@ -71,7 +74,7 @@ impl FromStr for Encoding {
 
     fn from_str(text: &str) -> Result<Self, GameError> {
         let named = |encoding: &Encoding| encoding.name().eq_ignore_ascii_case(text);
-        Self::ALL
+        Self::KNOWN
             .iter()
             .copied()
             .find(named)

@@ -6,6 +6,8 @@ use core::ops::Not;
 use super::MAX_CELLS;
 use crate::{Cell, PositionError, Side};
 
+const _: () = assert!(MAX_CELLS < u32::BITS as usize, "a set of cells is a u32");
+
 /// A player's mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mark {
@@ -38,7 +40,7 @@ impl Not for Mark {
     }
 }
 
-/// Any mix of marks on up to 20 cells, and the side to move. It is written `.OO/X.O/OXO:x`.
+/// Any mix of marks on up to 25 cells, and the side to move. It is written `.OO/X.O/OXO:x`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Board {
     /// The mover's cells, a bit for each in reading order.
@@ -154,6 +156,15 @@ impl Board {
     pub(super) fn mark(self, bit: u32) -> Board {
         let mine = self.mine | 1 << bit;
         Board { mine, ..self }.with_to_move(!self.to_move)
+    }
+
+    /// Whether the counts of marks are those of a game that either side started.
+    #[inline]
+    pub(super) fn is_balanced(self) -> bool {
+        self.theirs
+            .count_ones()
+            .wrapping_sub(self.mine.count_ones())
+            <= 1
     }
 
     /// A bit for each empty cell.

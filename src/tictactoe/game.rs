@@ -2,9 +2,11 @@
 
 use super::layout::Layout;
 use super::lines::Lines;
-use super::notation::Written;
-use super::{Board, MAX_CELLS, Mark, Outcome, Rule};
+use super::tiny::symmetry::Symmetries;
+use super::tiny::{self, Sides};
+use super::{Board, Convention, MAX_CELLS, Mark, Outcome, Rule};
 use crate::grid::Sealed;
+use crate::table::source::Source;
 use crate::{Cell, Error, Game, GameError, GridGame, Index, PositionError, Side, Step, TableFile};
 
 /// A board size, a line length and a rule. The default is 3×3 under [`Rule::Difference`].
@@ -13,12 +15,17 @@ pub struct TicTacToe {
     rows: u8,
     columns: u8,
     rule: Rule,
-    lines: Lines,
+    pub(super) lines: Lines,
+    symmetries: Symmetries,
     layout: Layout,
 }
 
 impl TicTacToe {
     /// The game in which a line is `line` consecutive cells of a row, a column or a diagonal.
+    ///
+    /// # Errors
+    ///
+    /// The size or the line length is past the limits.
     pub fn new(rows: usize, columns: usize, line: usize, rule: Rule) -> Result<Self, GameError> {
         let longest = rows.max(columns);
         match rows.saturating_mul(columns) {
@@ -40,6 +47,7 @@ impl TicTacToe {
             columns,
             rule,
             lines: Lines::new(rows.into(), columns.into(), line),
+            symmetries: Symmetries::new(rows.into(), columns.into()),
             layout: Layout::for_board((rows * columns).into()),
         }
     }
@@ -70,6 +78,61 @@ impl TicTacToe {
         self.lines.count(board.with_to_move(mark).mine) as usize
     }
 
+    /// Whether a real game on a board of this size can lead here, whichever side started. These
+    /// are the boards that a `tiny` table answers.
+    pub fn can_reach(&self, board: Board) -> bool {
+        // Marks can be laid in any order until the game ends, so only the last can be at fault: it
+        // must lie in every line.
+        let ended_in_time = || {
+            let in_every_line = self
+                .lines
+                .within(board.theirs)
+                .fold(!0, |all, line| all & line);
+            !self.lines.any(board.mine) && in_every_line != 0
+        };
+        (board.rows, board.columns) == (self.rows, self.columns)
+            && board.is_balanced()
+            && (!self.rule.ends_at_first_line() || ended_in_time())
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn all_cells(&self) -> u32 {
+        (1 << self.layout.cells) - 1
+    }
+
+    /// The cells of each line.
+    #[doc(hidden)]
+    pub fn line_cells(&self) -> impl Iterator<Item = u32> {
+        self.lines.within(self.all_cells())
+    }
+
+    /// The other cells that would give a set of cells a line.
+    #[doc(hidden)]
+    pub fn completing_cells(&self, cells: u32) -> u32 {
+        self.lines.completing(cells, self.all_cells() & !cells)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn symmetries(&self) -> Symmetries {
+        self.symmetries
+    }
+
+    /// The board with these balanced marks of X, who started, and O.
+    #[doc(hidden)]
+    #[inline]
+    pub fn board_of(&self, marks: Sides) -> Board {
+        let [mine, theirs] = tiny::halves(marks);
+        let to_move = [Mark::X, Mark::O][marks.count_ones() as usize % 2];
+        Board {
+            mine,
+            theirs,
+            ..self.start()
+        }
+        .with_to_move(to_move)
+    }
+
     /// The lines within a set of cells that count towards the result.
     #[doc(hidden)]
     #[inline]
@@ -81,6 +144,7 @@ impl TicTacToe {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn layout(&self) -> Layout {
         self.layout
     }
@@ -98,19 +162,6 @@ impl TicTacToe {
             && (self.lines.any(board.theirs) || self.lines.any(board.mine));
         if ended { 0 } else { board.empty() }
     }
-
-    /// Gives the move to the side that has it if X started.
-    fn infer_side(&self, board: Board) -> Result<Board, PositionError> {
-        if !self.rule.ends_at_first_line() {
-            return Err(PositionError::SideMissing);
-        }
-        let board = board.with_to_move(Mark::X);
-        match (board.mine.count_ones(), board.theirs.count_ones()) {
-            (x, o) if x == o => Ok(board),
-            (x, o) if x == o + 1 => Ok(board.with_to_move(Mark::O)),
-            (x, o) => Err(PositionError::SideUnclear { x, o }),
-        }
-    }
 }
 
 impl Default for TicTacToe {
@@ -125,6 +176,7 @@ impl Game for TicTacToe {
     type Value = Outcome;
 
     const NAME: &'static str = "tictactoe";
+    const HAS_TINY: bool = true;
 
     fn parameters(&self) -> impl Iterator<Item = i64> {
         let (rows, columns) = (self.rows.into(), self.columns.into());
@@ -233,6 +285,11 @@ impl Game for TicTacToe {
         }
         Ok(board)
     }
+
+    #[inline]
+    fn tiny_score(&self, source: Source<'_>, board: Board) -> Result<i64, Error> {
+        tiny::score(self, source, board)
+    }
 }
 
 impl Sealed for TicTacToe {}
@@ -257,19 +314,7 @@ impl GridGame for TicTacToe {
     }
 
     fn parse(&self, text: &str) -> Result<Board, PositionError> {
-        let Written {
-            mut board,
-            has_side,
-        } = Written::parse(text)?;
-        if board.rows == 1 {
-            board = Board::from_cells(self.rows(), self.columns(), board.cells(), board.to_move)?;
-        }
-        let board = self.admit(board)?;
-        if has_side {
-            Ok(board)
-        } else {
-            self.infer_side(board)
-        }
+        self.parse_with(text, Convention::default())
     }
 
     fn play(&self, board: Board, cell: Cell) -> Result<Board, PositionError> {

@@ -8,12 +8,18 @@
 //! count of marks, then an odd one. A move negates the digits, so the bands of `h` and `-h` depend
 //! on each other and are numbered side by side. Band 1, which would be -0, is empty.
 
+use super::MAX_CELLS;
 use crate::Index;
 
 /// The cells of the mover and of the other side, a bit for each.
 pub type Marks = (u32, u32);
 
-const TABULATED_BITS: u32 = 7;
+/// The most cells in the low part, whose markings a kernel numbers in 16 bits.
+pub const MAX_LOW_CELLS: u32 = 10;
+const TABULATED_BITS: u32 = 8;
+/// The most cells that [`number`] takes.
+const MAX_PART: u32 = 2 * TABULATED_BITS;
+const _: () = assert!(MAX_CELLS as u32 <= MAX_LOW_CELLS + MAX_PART);
 
 /// The base-3 number whose digits are the bits of the index.
 static TERNARY: [u16; 1 << TABULATED_BITS] = {
@@ -26,7 +32,7 @@ static TERNARY: [u16; 1 << TABULATED_BITS] = {
     table
 };
 
-/// The balanced number of up to 14 cells.
+/// The balanced number of up to [`MAX_PART`] cells.
 #[inline]
 pub fn number((mine, theirs): Marks) -> i32 {
     let ternary = |bits: u32| {
@@ -67,13 +73,14 @@ pub struct Layout {
 impl Layout {
     pub fn for_board(cells: u32) -> Layout {
         // Small boards have few bands, which a shorter low part keeps worth their own bit widths.
-        Layout::split(cells, if cells < 12 { cells.min(6) } else { 7 })
+        let low_cells = if cells < 12 { cells.min(6) } else { 7 };
+        Layout::split(cells, low_cells.max(cells.saturating_sub(MAX_PART)))
     }
 
-    /// The same board with another low part, if both parts then fit [`number`].
+    /// The same board with another low part, if both parts are then within their limits.
     pub fn with_low_cells(self, low_cells: u32) -> Option<Layout> {
-        let fits = |cells| cells <= 2 * TABULATED_BITS;
-        let fits = low_cells > 0 && fits(low_cells) && fits(self.cells.checked_sub(low_cells)?);
+        let high_cells = self.cells.checked_sub(low_cells)?;
+        let fits = (1..=MAX_LOW_CELLS).contains(&low_cells) && high_cells <= MAX_PART;
         fits.then(|| Layout::split(self.cells, low_cells))
     }
 

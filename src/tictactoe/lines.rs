@@ -1,11 +1,13 @@
 //! Finding lines in a set of cells, one direction at a time.
 
+use crate::bits::places;
+
 /// Every line of a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Lines {
+pub struct Lines {
     pub length: u32,
     /// For each direction, the bits from one cell to the next, and the cells where a line can start.
-    directions: [(u32, u32); 4],
+    pub directions: [(u32, u32); 4],
 }
 
 impl Lines {
@@ -46,5 +48,32 @@ impl Lines {
     #[inline]
     pub fn any(&self, cells: u32) -> bool {
         self.starts(cells) != [0; 4]
+    }
+
+    /// The cells of each line within `cells`.
+    pub fn within(self, cells: u32) -> impl Iterator<Item = u32> {
+        let directions = self.directions.into_iter().zip(self.starts(cells));
+        directions.flat_map(move |((step, _), starts)| {
+            places(starts.into()).map(move |start| {
+                (0..self.length).fold(0, |line, distance| line | 1 << (start + distance * step))
+            })
+        })
+    }
+
+    /// The cells of `empty` that would give `cells` a line.
+    #[inline]
+    pub fn completing(&self, cells: u32, empty: u32) -> u32 {
+        let mut completing = 0;
+        for &(step, starts) in &self.directions {
+            let (mut whole, mut nearly) = (starts, 0);
+            for distance in 0..self.length {
+                let [own, gap] = [cells, empty].map(|cells| cells.unbounded_shr(distance * step));
+                (whole, nearly) = (whole & own, nearly & own | whole & gap);
+            }
+            for distance in 0..self.length {
+                completing |= nearly.unbounded_shl(distance * step);
+            }
+        }
+        completing & empty
     }
 }

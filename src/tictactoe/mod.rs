@@ -1,4 +1,4 @@
-//! Tic-tac-toe on any board of up to 20 cells, with any line length, under three [rules](Rule).
+//! Tic-tac-toe on any board of up to 25 cells, with any line length, under three [rules](Rule).
 //!
 //! ```
 //! use retrotab::tictactoe::{Mark, Outcome, Table};
@@ -18,6 +18,8 @@ mod lines;
 mod notation;
 mod outcome;
 mod rule;
+#[doc(hidden)]
+pub mod tiny;
 
 pub use board::{Board, Mark};
 pub use game::TicTacToe;
@@ -30,7 +32,7 @@ pub use rule::Rule;
 use crate::{Error, TableFile};
 
 /// The most cells that a board may have.
-pub const MAX_CELLS: usize = 20;
+pub const MAX_CELLS: usize = 25;
 
 /// A solved board.
 pub type Table<'a> = crate::Table<'a, TicTacToe>;

@@ -5,7 +5,6 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
@@ -16,7 +15,7 @@ use retrotab::{Encoding, GameError};
 
 use super::bar::Bar;
 use super::staircase_source::StaircaseSource;
-use super::tell;
+use super::{interrupt, tell};
 use crate::{BuildError, Builder, ByteCount, Solvable};
 
 /// Solve a game and write its table
@@ -35,11 +34,12 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum GameArgs {
-    /// Tic-tac-toe on a board of up to 20 cells
+    /// Tic-tac-toe on a board of up to 25 cells
     #[command(after_help = "\
 Examples:
   retrotab build tictactoe -o ttt.rtab
-  retrotab build tictactoe --size 3x4 --line 3 --rule classic -o 3x4.rtab")]
+  retrotab build tictactoe --size 3x4 --line 3 --rule classic -o 3x4.rtab
+  retrotab build tictactoe --size 4x4 --rule classic --encoding tiny -o 4x4.rtab")]
     Tictactoe {
         /// Rows and columns
         #[arg(long, value_name = "RxC", default_value = "3x3", value_parser = size)]
@@ -71,15 +71,18 @@ pub struct Options {
     /// The table to write
     #[arg(short, long, value_name = "FILE", required_unless_present = "dry_run", value_parser = output())]
     output: Option<PathBuf>,
-    /// fast: a probe reads one value. small: half the size, and half the probes read a value for each move
-    #[arg(long, default_value_t, ignore_case = true, value_parser = named(Encoding::ALL, Encoding::name))]
-    encoding: Encoding,
+    /// fast: the quickest probes. small: half the size. tiny: the smallest [default: fast, or tiny past 20 cells]
+    #[arg(long, ignore_case = true, value_parser = named(Encoding::KNOWN, Encoding::name))]
+    encoding: Option<Encoding>,
     /// The most threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = threads)]
     threads: Option<NonZero<usize>>,
     /// Print the positions, memory and disk needed, and build nothing
     #[arg(long)]
     dry_run: bool,
+    /// Build even if the memory or the disk seems too small
+    #[arg(long)]
+    force: bool,
 }
 
 /// A parser that knows its choices, so that help and completions list them.
@@ -117,7 +120,8 @@ pub fn run(args: Args) -> Result<()> {
             options,
         } => {
             let line = line.unwrap_or(rows.min(columns));
-            build(&TicTacToe::new(rows, columns, line, rule)?, &options)
+            let game = TicTacToe::new(rows, columns, line, rule)?;
+            build(&game, &options, &format!("; rule {rule}: {}", gist(rule)))
         }
         GameArgs::Staircase { scores, options } => {
             if let Some(output) = &options.output
@@ -132,17 +136,30 @@ pub fn run(args: Args) -> Result<()> {
                     output.display()
                 );
             }
-            build(&scores.read()?, &options)
+            build(&scores.read()?, &options, "")
         }
     }
 }
 
-pub fn build(game: &impl Solvable, options: &Options) -> Result<()> {
-    let builder = Builder::new()
-        .encoding(options.encoding)
-        .threads(options.threads.map_or(0, NonZero::get));
+/// The default surprises those who want the usual game.
+fn gist(rule: Rule) -> &'static str {
+    match rule {
+        Rule::Classic => "the first line wins",
+        Rule::Misere => "the first line loses",
+        _ => "most lines on a full board (the usual game is --rule classic)",
+    }
+}
+
+/// `remark` ends the summary.
+pub fn build(game: &impl Solvable, options: &Options, remark: &str) -> Result<()> {
+    let mut builder = Builder::new()
+        .threads(options.threads.map_or(0, NonZero::get))
+        .force(options.force);
+    if let Some(encoding) = options.encoding {
+        builder = builder.encoding(encoding);
+    }
     match &options.output {
-        Some(output) if !options.dry_run => write(builder, game, output),
+        Some(output) if !options.dry_run => write(builder, game, output, remark),
         output => estimate(
             &builder,
             game,
@@ -157,20 +174,34 @@ fn estimate(builder: &Builder<'_>, game: &impl Solvable, output: &Path) -> Resul
     writeln!(out, "positions  {}", HumanCount(cost.positions))?;
     writeln!(out, "memory     {}", ByteCount(cost.memory))?;
     writeln!(out, "disk       about {}", ByteCount(cost.disk))?;
-    if let Err(refusal) = builder.check_room(game, output) {
-        tell(format_args!("warning: {refusal}"));
+    match builder.check_room(game, output) {
+        Err(refusal) => tell(format_args!("warning: {refusal}")),
+        Ok(()) => warn_if_tight(builder, game, output),
     }
     Ok(())
 }
 
-fn write(builder: Builder<'_>, game: &impl Solvable, output: &Path) -> Result<()> {
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    // Without the handler Ctrl-C still leaves a build that resumes; only the hint is lost.
-    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed));
+fn warn_if_tight(builder: &Builder<'_>, game: &impl Solvable, output: &Path) {
+    let (room, needed, available) = match builder.check_likely_room(game, output) {
+        Err(BuildError::NotEnoughMemory { needed, available }) => ("memory", needed, available),
+        Err(BuildError::NotEnoughDisk { needed, available }) => ("disk", needed, available),
+        _ => return,
+    };
+    let [needed, available] = [needed, available].map(ByteCount);
+    tell(format_args!(
+        "warning: the build may take {needed} of {room}, and {available} is available"
+    ));
+}
+
+fn write(builder: Builder<'_>, game: &impl Solvable, output: &Path, remark: &str) -> Result<()> {
+    if builder.check_room(game, output).is_ok() {
+        warn_if_tight(&builder, game, output);
+    }
+    interrupt::catch();
     let (started, mut bar) = (Instant::now(), Bar::new("solving"));
     let watch = move |progress| {
         bar.update(progress);
-        match INTERRUPTED.load(Relaxed) {
+        match interrupt::is_caught() {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }
@@ -184,6 +215,9 @@ fn write(builder: Builder<'_>, game: &impl Solvable, output: &Path) -> Result<()
                 BuildError::Io { path, error }
             )
         }
+        Err(refusal @ (BuildError::NotEnoughMemory { .. } | BuildError::NotEnoughDisk { .. })) => {
+            bail!("{refusal}; --force tries all the same")
+        }
         built => built?,
     };
     let resumed = match report.resumed_bytes {
@@ -191,7 +225,7 @@ fn write(builder: Builder<'_>, game: &impl Solvable, output: &Path) -> Result<()
         bytes => format!(" (resumed from {}%)", 100 * bytes / report.bytes),
     };
     tell(format_args!(
-        "{}: {} positions, {} bytes, {:.3} s{resumed}",
+        "{}: {} positions, {} bytes, {:.3} s{resumed}{remark}",
         output.display(),
         HumanCount(report.positions),
         HumanCount(report.bytes),

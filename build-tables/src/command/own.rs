@@ -122,7 +122,7 @@ where
     }
 
     fn build(&self, options: &Options) -> Result<()> {
-        build::build(self, options)
+        build::build(self, options, "")
     }
 
     fn prove(table: &Table<'_, G>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {

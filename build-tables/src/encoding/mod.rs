@@ -1,6 +1,8 @@
 //! From solved values to the bytes of a table: a module for each way of coding them.
 
 pub mod packed;
+pub mod retrieval;
+mod tiny_boards;
 
 use crate::crew::Crew;
 use crate::output::Writer;

@@ -2,6 +2,7 @@
 //! side, so each move is `score - value of the next position` and the best is always the greatest.
 
 mod dispatch;
+pub mod folded;
 pub mod general;
 pub mod staircase;
 pub mod tictactoe;

@@ -28,14 +28,25 @@
 use fearless_simd::{Level, Select, Simd, SimdBase};
 use retrotab::Game;
 use retrotab::internal::places;
-use retrotab::internal::tictactoe::{Layout, Marks, marks, number};
-use retrotab::tictactoe::TicTacToe;
+use retrotab::internal::tictactoe::{Layout, MAX_LOW_CELLS, Marks, marks, number};
+use retrotab::tictactoe::{MAX_CELLS, TicTacToe};
 
 use super::transpose::{Blocks, gather, scatter};
 use super::vector::{BlockMove, best_of, lanes};
 use super::{Kernel, Run, Task, dispatch};
 use crate::BuildError;
 use crate::cost::Forecast;
+
+/// The most cells that this kernel is given. One more would take a table of 6 GB.
+pub const MOST_CELLS: u32 = 20;
+const _: () = assert!(
+    3_u32.pow(MAX_LOW_CELLS) <= 1 << u16::BITS,
+    "a column's number is a u16"
+);
+const _: () = assert!(
+    4 * MAX_CELLS <= i8::MAX as usize,
+    "no cell starts more than four lines"
+);
 
 pub struct BoardKernel {
     game: TicTacToe,
@@ -75,6 +86,7 @@ pub fn forecast(game: &TicTacToe) -> Forecast {
         slots: game.positions() / 2,
         widest_level: bands_by_marks.fold(1, u64::max) * 3_u64.pow(layout.low_cells),
         bytes_per_slot: 2,
+        scratch: 0,
         // A block spans about half of all values.
         value_bits: u64::BITS - bound.leading_zeros(),
         threads_pay_from: 1 << 22,
@@ -82,7 +94,6 @@ pub fn forecast(game: &TicTacToe) -> Forecast {
 }
 
 impl Kernel for BoardKernel {
-    /// No board of 20 cells has more than 55 lines.
     type Lane = i8;
     const GROUP: u64 = 4;
 

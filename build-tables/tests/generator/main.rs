@@ -12,3 +12,4 @@ mod facts;
 mod fuzz;
 mod own_game;
 mod search;
+mod tiny_boards;

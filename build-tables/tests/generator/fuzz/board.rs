@@ -36,5 +36,8 @@ fn check_marks(text: &str, board: Board) {
     let written = Vec::from_iter(text.chars().filter_map(mark));
     let placed = Vec::from_iter(board.cells().flatten());
     let rest = written.strip_prefix(&placed[..]);
-    assert!(rest.is_some_and(|rest| rest.is_empty() || rest == [board.to_move()]), "{board}");
+    assert!(
+        rest.is_some_and(|rest| rest.is_empty() || rest == [board.to_move()]),
+        "{board}"
+    );
 }

@@ -1,0 +1,178 @@
+//! Proving a table right. This goes through the public probes and the game's rules, and shares
+//! nothing with the kernels.
+//!
+//! If every finished position has its final score and every other has the best of its moves, then
+//! by induction from the end of the game every value is exact.
+
+mod boards;
+
+use std::ops::{ControlFlow, Range};
+
+use retrotab::internal::retrieval::mix;
+use retrotab::play::Playable;
+use retrotab::{Encoding, Game, Index, Table, tictactoe};
+
+use crate::Progress;
+use crate::workers::Workers;
+use boards::StoredBoards;
+
+const SLOTS_A_TASK: u64 = 1 << 14;
+const MARKINGS_A_TASK: u64 = 1 << 7;
+const SAMPLES_A_TASK: u64 = 1 << 10;
+const TASKS_A_THREAD: usize = 16;
+/// Ends a random game that goes round in circles.
+const LONGEST_GAME: u64 = 1 << 11;
+
+/// The units of work that a task has proved.
+type Share = Result<u64, VerifyError>;
+
+/// Why a table failed [`verify_deep`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum VerifyError {
+    #[error(transparent)]
+    Table(#[from] retrotab::Error),
+    #[error(
+        "wrong value at position {position}: the table has score {found}, but the rules give {expected}; build it again"
+    )]
+    WrongValue {
+        position: String,
+        expected: i64,
+        found: i64,
+    },
+    #[error("the proof was stopped")]
+    Stopped,
+}
+
+/// Checks every byte against its checksum, and then proves every value from the rules, on all cores.
+///
+/// `watcher` is called on the calling thread as the proof goes on, and can stop it by breaking.
+///
+/// # Errors
+///
+/// [`VerifyError::Table`] for damage, [`VerifyError::WrongValue`] for the first value that does not
+/// follow, and [`VerifyError::Stopped`] if the watcher breaks.
+pub fn verify_deep<G: Game + Sync>(
+    table: &Table<'_, G>,
+    mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
+) -> Result<(), VerifyError> {
+    table.verify()?;
+    let (game, file) = (table.game(), table.file());
+    if file.encoding() == Encoding::Tiny && file.game_name() == tictactoe::TicTacToe::NAME {
+        return prove_stored_boards(file.as_bytes(), &mut watcher);
+    }
+    let slots = (0..game.blocks()).map(|block| game.block_len(block)).sum();
+    let tasks = (0..game.blocks()).flat_map(|block| {
+        pieces(game.block_len(block), SLOTS_A_TASK).map(move |slots| (block, slots))
+    });
+    let work = |(block, slots): (u64, Range<u64>)| {
+        let positions = slots
+            .clone()
+            .map(|slot| game.position(Index { block, slot }));
+        // An index may have slots for things that are no position, such as a board with two winners.
+        let mut positions = positions.filter_map(|position| game.admit(position).ok());
+        positions.try_for_each(|position| prove(table, position))?;
+        Ok(slots.end - slots.start)
+    };
+    share_out(tasks, work, [slots, file.positions()], &mut watcher)
+}
+
+fn prove_stored_boards(
+    bytes: &[u8],
+    watcher: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+) -> Result<(), VerifyError> {
+    let table = tictactoe::Table::from_bytes(bytes)?;
+    let boards = StoredBoards::of(&table)?;
+    let sizes = [boards.markings(), table.file().positions()];
+    let tasks = pieces(boards.markings(), MARKINGS_A_TASK);
+    share_out(tasks, |task| boards.prove(task), sizes, watcher)
+}
+
+/// A quick part of [`verify_deep`]: proves `count` positions from the values of their moves. Each
+/// is drawn from a game of random moves from `start`, and the same call draws the same ones.
+///
+/// # Errors
+///
+/// As for [`verify_deep`], but only what is probed is looked at.
+pub fn verify_sample<G: Playable<Position: Sync> + Sync>(
+    table: &Table<'_, G>,
+    start: G::Position,
+    count: u64,
+    mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
+) -> Result<(), VerifyError> {
+    let start = table.game().admit(start).map_err(retrotab::Error::from)?;
+    let work = |seeds: Range<u64>| {
+        let mut positions = seeds.clone().map(|seed| drawn(table.game(), start, seed));
+        positions.try_for_each(|position| prove(table, position))?;
+        Ok(seeds.end - seeds.start)
+    };
+    share_out(
+        pieces(count, SAMPLES_A_TASK),
+        work,
+        [count; 2],
+        &mut watcher,
+    )
+}
+
+/// Any one position of a random game.
+fn drawn<G: Playable>(game: &G, start: G::Position, seed: u64) -> G::Position {
+    let (mut position, mut kept) = (start, start);
+    for ply in 1..LONGEST_GAME {
+        let random = mix(mix(seed).wrapping_add(ply));
+        let nth = (random as u32 as usize).checked_rem(game.moves(position).count());
+        let Some(step) = nth.and_then(|nth| game.moves(position).nth(nth)) else {
+            break;
+        };
+        position = step.next;
+        if (random >> 32).is_multiple_of(ply + 1) {
+            kept = position;
+        }
+    }
+    kept
+}
+
+fn pieces(len: u64, piece_len: u64) -> impl Iterator<Item = Range<u64>> {
+    let starts = (0..len).step_by(piece_len as usize);
+    starts.map(move |start| start..len.min(start.saturating_add(piece_len)))
+}
+
+/// Does the tasks on all cores. They hold so many units of work, which stand for so many positions.
+fn share_out<T: Send>(
+    tasks: impl Iterator<Item = T>,
+    work: impl Fn(T) -> Share + Sync,
+    [units, positions]: [u64; 2],
+    watcher: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+) -> Result<(), VerifyError> {
+    let mut done = 0;
+    Workers::new(None).stream(tasks, TASKS_A_THREAD, work, |proved| {
+        done += proved?;
+        match watcher(Progress::of_slots(done, units, positions)).is_break() {
+            true => Err(VerifyError::Stopped),
+            false => Ok(()),
+        }
+    })
+}
+
+/// Checks that an admitted position has its final score, or the best of its moves.
+#[inline(always)]
+fn prove<G: Playable>(table: &Table<'_, G>, position: G::Position) -> Result<(), VerifyError> {
+    let game = table.game();
+    let mover = game.to_move(position);
+    let mut best = None;
+    for step in game.moves(position) {
+        let score = game.score_through(step.score, G::look_up(table, step.next)?);
+        best = best.max(Some(mover.orient(score)));
+    }
+    let expected = best.map_or_else(|| game.final_score(position), |best| mover.orient(best));
+    let found = table.score(position)?;
+    if found != expected {
+        let position = format!("{position:?}");
+        return Err(VerifyError::WrongValue {
+            position,
+            expected,
+            found,
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,210 @@
+//! Reading `tiny` boards: the table stores only what the rules cannot tell.
+//!
+//! The rules tell a finished board's score. Under `classic` they also tell a win in 1, a loss in 2,
+//! a forced move and a win in 3, and only a *quiet* board is stored. The key is one image of the
+//! board, with the starter's marks first, so it serves every symmetry and either starter.
+//!
+//! The cells of the *rim* sort the boards. Their count of marks is the level, and their hash picks
+//! one of the level's *parts*, which is a [retrieval structure](crate::format::retrieval).
+
+mod survey;
+pub mod symmetry;
+
+use super::{Board, Rule, Table, TicTacToe};
+use crate::bits::places;
+use crate::format::retrieval::{Features, Key, mix, numbers, retrieve, share};
+use crate::format::section::Name;
+use crate::table::source::Source;
+use crate::{Error, Game, PositionError};
+use survey::Survey;
+
+/// The parts, one after another.
+pub const VALUES: Name = *b"values  ";
+/// The start of each part within [`VALUES`], and the end of the last: u64.
+pub const PARTS: Name = *b"parts   ";
+/// The rim, and then each level's first part and count of parts: u32.
+pub const LEVELS: Name = *b"levels  ";
+
+/// The most cells on the rim.
+pub const MAX_RIM: u32 = 16;
+/// The most cells within it.
+pub const MAX_INNER: u32 = 10;
+
+/// Two sets of cells, one in each half. The first is in the low half.
+pub type Sides = u64;
+
+#[inline(always)]
+pub fn sides(first: u32, second: u32) -> Sides {
+    u64::from(first) | u64::from(second) << 32
+}
+
+#[inline(always)]
+pub fn both(cells: u32) -> Sides {
+    sides(cells, cells)
+}
+
+#[inline(always)]
+pub fn halves(sides: Sides) -> [u32; 2] {
+    [sides as u32, (sides >> 32) as u32]
+}
+
+/// Turns the mover's marks first into the starter's first, or back.
+#[inline(always)]
+pub fn by_turn(board: Sides) -> Sides {
+    board.rotate_left(32 * (board.count_ones() % 2))
+}
+
+/// What picks the part, and then the shard, of the boards with these marks on the rim.
+#[inline(always)]
+pub fn place(rim_marks: Sides) -> u32 {
+    (mix(rim_marks) >> 32) as u32
+}
+
+/// What the rules say of a board. A score is from the mover's side.
+pub enum Finding {
+    Finished(i64),
+    Score(i64),
+    /// The mover must take this cell, or lose at once.
+    Forced(u32),
+    /// Only the table can tell.
+    Stored(Stored),
+}
+
+/// What a stored board's symbol is predicted from, and what it is relative to.
+#[derive(Clone, Copy)]
+pub struct Stored {
+    pub features: Features,
+    rule: Rule,
+    empty_cells: u32,
+    /// The mover's lines minus the other side's.
+    standing: i64,
+}
+
+impl Stored {
+    /// Keeps a symbol above zero whatever lines are still to come.
+    const BIAS: i64 = 128;
+
+    /// The lines still to come; or the plies to a line, with 0 for a draw.
+    #[inline(always)]
+    pub fn symbol(&self, score: i64) -> u32 {
+        match self.rule {
+            Rule::Difference => (score - self.standing + Stored::BIAS) as u32,
+            _ if score == 0 => 0,
+            _ => self.empty_cells + 1 - score.unsigned_abs() as u32,
+        }
+    }
+
+    #[inline(always)]
+    fn score(&self, symbol: u32) -> i64 {
+        match self.rule {
+            Rule::Difference => i64::from(symbol) + self.standing - Stored::BIAS,
+            _ if symbol == 0 => 0,
+            rule => line_after(rule, symbol, self.empty_cells),
+        }
+    }
+}
+
+/// The mover's score if the first line comes after so many plies.
+#[inline(always)]
+fn line_after(rule: Rule, plies: u32, empty_cells: u32) -> i64 {
+    let worth = rule.line_worth(empty_cells.saturating_sub(plies));
+    if plies % 2 == 1 { worth } else { -worth }
+}
+
+/// Examines a board with balanced counts and at most one winner, given with the mover's marks first.
+#[inline(always)]
+pub fn examine(game: &TicTacToe, board: Sides) -> Finding {
+    let ([mine, theirs], rule) = (halves(board), game.rule());
+    let empty = game.all_cells() & !(mine | theirs);
+    let (survey, empty_cells) = (Survey::new(&game.lines, board, empty), empty.count_ones());
+    let line_after = |plies| Finding::Score(line_after(rule, plies, empty_cells));
+    let standing = i64::from(survey.made[0]) - i64::from(survey.made[1]);
+    let [wins, threats] = halves(survey.completing);
+    let is_fork = |cell: u32| {
+        game.lines
+            .completing(mine | 1 << cell, empty ^ 1 << cell)
+            .count_ones()
+            > 1
+    };
+    match rule {
+        Rule::Classic | Rule::Misere if standing != 0 => {
+            Finding::Finished(standing.signum() * rule.line_worth(empty_cells))
+        }
+        _ if empty == 0 => Finding::Finished(standing),
+        Rule::Classic if wins != 0 => line_after(1),
+        Rule::Classic if threats.is_power_of_two() => Finding::Forced(threats),
+        Rule::Classic if threats != 0 => line_after(2),
+        Rule::Classic if places(survey.possible_forks().into()).any(is_fork) => line_after(3),
+        _ => Finding::Stored(Stored {
+            features: survey.features(),
+            rule,
+            empty_cells,
+            standing,
+        }),
+    }
+}
+
+/// The score of a board, from the maximiser's side.
+#[inline(always)]
+pub(super) fn score(game: &TicTacToe, source: Source<'_>, board: Board) -> Result<i64, Error> {
+    // A structure without keys would answer any other board with noise. Only a finished board can
+    // have balanced counts and yet be out of reach.
+    let (given, unreachable) = (board, || Err(PositionError::Unreachable.into()));
+    if !board.is_balanced() {
+        return unreachable();
+    }
+    let (mut mover, mut board) = (game.to_move(board), sides(board.mine, board.theirs));
+    loop {
+        match examine(game, board) {
+            Finding::Finished(_) if !game.can_reach(given) => return unreachable(),
+            Finding::Finished(score) | Finding::Score(score) => return Ok(mover.orient(score)),
+            Finding::Forced(cell) => {
+                (mover, board) = (!mover, (board | u64::from(cell)).rotate_left(32))
+            }
+            Finding::Stored(stored) => {
+                let symbol = read(game, source, by_turn(board), stored.features)?;
+                return Ok(mover.orient(stored.score(symbol)));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn read(
+    game: &TicTacToe,
+    source: Source<'_>,
+    board: Sides,
+    features: Features,
+) -> Result<u32, Error> {
+    let (levels, parts) = (source.section(LEVELS)?, source.section(PARTS)?);
+    let [rim] = numbers(levels, 0)?;
+    let image = game.symmetries().least(board, rim);
+    let rim_marks = image & both(rim);
+    let [first, count] = numbers(levels, 4 + 8 * u64::from(rim_marks.count_ones()))?;
+    let (nth, place) = share(place(rim_marks), count);
+    let entry = 8 * (u64::from(first) + u64::from(nth));
+    let offset = |at| parts.array(at).map(|&bytes| u64::from_le_bytes(bytes));
+    let part = source
+        .section(VALUES)?
+        .part(offset(entry)?..offset(entry + 8)?)?;
+    let hash = mix(image);
+    retrieve(
+        part,
+        Key {
+            hash,
+            place,
+            features,
+        },
+    )
+}
+
+/// A table's rim, if it is within the limits and each symmetry maps it to itself.
+pub fn checked_rim(table: &Table<'_>) -> Result<u32, Error> {
+    let (game, levels) = (table.game(), table.source().section(LEVELS)?);
+    let [rim] = numbers(levels, 0)?;
+    let is_sound = rim & !game.all_cells() == 0
+        && rim.count_ones() <= MAX_RIM
+        && (game.all_cells() ^ rim).count_ones() <= MAX_INNER
+        && game.symmetries().images(rim.into()) == [rim.into(); _];
+    is_sound.then_some(rim).ok_or_else(|| levels.damaged())
+}
