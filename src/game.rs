@@ -164,4 +164,19 @@ pub trait Game {
     fn tiny_score(&self, _: Source<'_>, _: Self::Position) -> Result<i64, Error> {
         Err(Error::Unsupported)
     }
+
+    /// Gives the scores of those positions that it is quicker to look up together, and leaves the
+    /// rest as they are. The positions have not been admitted.
+    #[doc(hidden)]
+    fn tiny_scores(&self, _: Source<'_>, _: &[Option<Self::Position>], _: &mut [Option<i64>]) {}
+
+    /// The first of an admitted position's best moves, if a `tiny` table stores that.
+    #[doc(hidden)]
+    fn tiny_best_action(
+        &self,
+        _: Source<'_>,
+        _: Self::Position,
+    ) -> Result<Option<Self::Action>, Error> {
+        Ok(None)
+    }
 }

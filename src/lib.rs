@@ -79,6 +79,7 @@ pub mod internal {
     pub use crate::format::{block, chunk, header, retrieval, section};
     pub use crate::prefetch::prefetch;
     pub use crate::staircase::layout as staircase;
+    pub use crate::staircase::tiny as tiny_staircase;
     pub use crate::table::source::{Source, Span};
     pub use crate::tictactoe::layout as tictactoe;
     pub use crate::tictactoe::tiny as boards;

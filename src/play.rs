@@ -51,6 +51,17 @@ pub trait Playable: Sized + Sealed {
     #[doc(hidden)]
     fn look_up(table: &Table<'_, Self>, position: Self::Position) -> Result<i64, Error>;
 
+    /// The first of an admitted position's best moves, if the table stores that. Such a move's
+    /// score and the next position's add up to this position's.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn stored_best_action(
+        _: &Table<'_, Self>,
+        _: Self::Position,
+    ) -> Result<Option<Self::Action>, Error> {
+        Ok(None)
+    }
+
     /// Admits a position, looks it up, and hands both to `present`.
     #[doc(hidden)]
     #[inline(always)]
@@ -128,6 +139,17 @@ impl<G: Game> Playable for G {
         match table.file().regions.stored {
             Some(stored) => table.packed_score(stored, position, table.game().index(position)),
             None => table.game().tiny_score(table.source(), position),
+        }
+    }
+
+    #[inline(always)]
+    fn stored_best_action(
+        table: &Table<'_, G>,
+        position: G::Position,
+    ) -> Result<Option<G::Action>, Error> {
+        match table.file().regions.stored {
+            Some(_) => Ok(None),
+            None => table.game().tiny_best_action(table.source(), position),
         }
     }
 

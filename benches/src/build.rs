@@ -2,13 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
+use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use retrotab::staircase::{Staircase, Table};
+use retrotab::{Game, GridGame};
 use retrotab_benches::{grid, grid_text, profiles};
-use retrotab_build::ByteCount;
 use retrotab_build::search::{Method, Search, Searchable};
+use retrotab_build::{ByteCount, verify_sample};
 
 use crate::programs::{RETROTAB, Usage, retrotab};
 use crate::report::{Time, row, slower};
@@ -155,6 +157,57 @@ pub fn run() {
     site.report_export("`export`, 12×12", &[]);
     site.build(&["tictactoe", "--size", "3x5", "--rule", "classic"]);
     site.report_export("`export --reachable`, 3×5 board", &["--reachable"]);
+}
+
+pub fn run_tiny() {
+    let site = Site::of(&grid(16, 16, 1));
+    let args = ["staircase", &site.input, "--encoding", "tiny"];
+    site.report("`build`, 16×16, `tiny`", &site.build(&args));
+    let len = site.table_len();
+    let [tiny, fast, resumed] = race(
+        3,
+        [
+            &mut || site.build(&args).seconds,
+            &mut || site.build(&args[..2]).seconds,
+            &mut || {
+                site.kill_at(&args, len / 10 * 9);
+                site.build(&args).seconds
+            },
+        ],
+    );
+    slower("`build`, 16×16, `tiny`", tiny, "`fast`", fast);
+    slower(
+        "The same, after a kill at 90%",
+        resumed,
+        "a whole build",
+        tiny,
+    );
+
+    let site = Site::of(&grid(12, 12, 1));
+    site.build(&["staircase", &site.input, "--encoding", "tiny"]);
+    let time = retrotab(&["verify", &site.table, "--deep"]).seconds;
+    let each = (
+        1e6 * time / grid(12, 12, 1).positions() as f64,
+        " µs a position",
+    );
+    row("`verify --deep`, 12×12, `tiny`", Time(time), "", each);
+}
+
+/// A square grid that only `tiny` brings within a small machine's disk.
+pub fn run_huge(side: usize) {
+    const SAMPLES: u64 = 2_000;
+    let game = grid(side, side, 1);
+    let site = Site::of(&game);
+    let usage = site.build(&["staircase", &site.input, "--encoding", "tiny"]);
+    site.report(&format!("`build`, {side}×{side}, `tiny`"), &usage);
+    let bits = 8.0 * site.table_len() as f64 / game.positions() as f64;
+    row("Its size", "", "", (bits, " bits a position"));
+    site.report_verify("`verify` of it", &[]);
+    spot_check(&game, &site.table);
+    // SAFETY: nothing else knows of the file.
+    let table = unsafe { Table::map(&site.table) }.unwrap().checked();
+    verify_sample(&table, game.start(), SAMPLES, |_| ControlFlow::Continue(())).unwrap();
+    println!("{SAMPLES} positions of random games follow from their moves.");
 }
 
 pub fn run_large() {

@@ -11,24 +11,34 @@ mod size;
 mod solve;
 mod timing;
 
-const SECTIONS: [(&str, fn()); 7] = [
+const SECTIONS: [(&str, fn()); 8] = [
     ("judge", judge::run),
     ("solve", solve::run),
     ("scaling", scaling::run),
     ("build", build::run),
     ("probe", probe::run),
     ("size", size::run),
+    ("tiny-staircases", || {
+        size::run_tiny();
+        probe::run_tiny();
+        build::run_tiny();
+    }),
     ("large", build::run_large),
+];
+/// These need most of a machine, so they run only by name.
+const HUGE: [(&str, fn()); 2] = [
+    ("19x19", || build::run_huge(19)),
+    ("20x20", || build::run_huge(20)),
 ];
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     for word in wanted.iter().filter(|&word| word != "kernels") {
-        let is_known = SECTIONS.iter().any(|(name, _)| name == word);
+        let is_known = SECTIONS.iter().chain(&HUGE).any(|(name, _)| name == word);
         assert!(is_known, "there is no section {word:?}");
     }
-    for (name, run) in SECTIONS {
-        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+    for (nth, (name, run)) in SECTIONS.into_iter().chain(HUGE).enumerate() {
+        if wanted.is_empty() && nth < SECTIONS.len() || wanted.iter().any(|word| word == name) {
             report::heading(name);
             run();
         }

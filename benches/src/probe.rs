@@ -37,6 +37,16 @@ fn each(sum: impl FnOnce() -> i64) -> f64 {
     seconds(sum) / PROBES as f64
 }
 
+/// The same, for probes so slow that [`PROBES`] of them would take too long.
+fn each_of<T>(asked: &[Profile], probe: impl Fn(Profile) -> T) -> f64 {
+    let all = || {
+        asked
+            .iter()
+            .for_each(|&profile| _ = black_box(probe(profile)))
+    };
+    seconds(all) / asked.len() as f64
+}
+
 fn one_by_one(table: &Table<'_>, asked: &[Profile]) -> f64 {
     each(|| {
         asked
@@ -152,6 +162,51 @@ fn from_disk(path: &TempPath) {
         compare(name, 5, &|table| _ = one_by_one(table, &asked));
     }
     compare("`verify`", 1, &|table| table.verify().unwrap());
+}
+
+pub fn run_tiny() {
+    let (fast, tiny) = (build(13, Encoding::Fast), build(13, Encoding::Tiny));
+    let (fast, checked, tiny) = (map(&fast), map(&tiny).checked(), map(&tiny));
+    let asked = profiles(tiny.game(), 1 << 16);
+    let [ours, theirs, checked, best, moves] = race(
+        9,
+        [
+            &mut || each_of(&asked, |profile| tiny.value(profile).unwrap()),
+            &mut || each_of(&asked, |profile| fast.value(profile).unwrap()),
+            &mut || each_of(&asked, |profile| checked.value(profile).unwrap()),
+            &mut || each_of(&asked, |profile| tiny.best_move(profile).unwrap()),
+            &mut || {
+                each_of(&asked[..1 << 13], |profile| {
+                    tiny.moves(profile).unwrap().count()
+                })
+            },
+        ],
+    );
+    slower("One random probe, 13×13, `tiny`", ours, "`fast`", theirs);
+    slower("The same, checked", checked, "unchecked", ours);
+    slower("`best_move`", best, "a value", ours);
+    slower("`moves`", moves, "a value", ours);
+
+    let tiny = build(16, Encoding::Tiny);
+    let tiny = map(&tiny);
+    let asked = profiles(tiny.game(), 1 << 16);
+    let sum = || {
+        tiny.values(asked.iter().copied())
+            .map(Result::unwrap)
+            .sum::<i64>()
+    };
+    let [batch, single] = race(
+        9,
+        [&mut || seconds(sum) / asked.len() as f64, &mut || {
+            each_of(&asked, |profile| tiny.value(profile).unwrap())
+        }],
+    );
+    faster(
+        "Batch of random probes, 16×16, `tiny`",
+        batch,
+        "one at a time",
+        single,
+    );
 }
 
 pub fn run() {

@@ -11,6 +11,10 @@ use crate::timing::median;
 
 /// The bits a position of the median random grid.
 fn bits(rows: usize, columns: usize, encoding: Encoding) -> f64 {
+    median(bits_of_each(rows, columns, encoding))
+}
+
+fn bits_of_each(rows: usize, columns: usize, encoding: Encoding) -> Vec<f64> {
     let grids = if grid(rows, columns, 0).positions() < 1 << 24 {
         21
     } else {
@@ -21,7 +25,19 @@ fn bits(rows: usize, columns: usize, encoding: Encoding) -> f64 {
         let bytes = Builder::new().encoding(encoding).to_vec(&game).unwrap();
         8.0 * bytes.len() as f64 / game.positions() as f64
     };
-    median((0..grids).map(of_seed).collect())
+    (0..grids).map(of_seed).collect()
+}
+
+pub fn run_tiny() {
+    for (rows, columns) in [(10, 10), (13, 13), (16, 16), (6, 40)] {
+        let each = bits_of_each(rows, columns, Encoding::Tiny);
+        let most = Rounded(each.iter().copied().fold(0.0, f64::max));
+        let (work, most) = (
+            format!("{rows}×{columns}, `tiny`"),
+            format!("at most {most} bits"),
+        );
+        row(&work, most, "", (median(each), " bits a position"));
+    }
 }
 
 pub fn run() {

@@ -13,6 +13,14 @@ pub struct Crew<'c> {
 }
 
 impl Crew<'_> {
+    /// The same crew, for a part of the work.
+    pub(crate) fn lend(&mut self) -> Crew<'_> {
+        Crew {
+            watcher: self.watcher,
+            ..*self
+        }
+    }
+
     /// Tells the watcher, who may stop the build.
     pub(crate) fn report(&mut self, progress: Progress) -> Result<(), BuildError> {
         match (self.watcher)(progress).is_break() {

@@ -73,12 +73,16 @@ impl Solvable for Staircase<'_> {
 
     fn run(&self, job: Job<'_, '_>) -> Result<(), BuildError> {
         use staircase::StaircaseKernel as Kernel;
-        match staircase::lane_bytes(self) {
+        match staircase::lane_bytes(self, 0) {
             1 => job.run(self, &Kernel::<i8>::new(self)),
             2 => job.run(self, &Kernel::<i16>::new(self)),
             4 => job.run(self, &Kernel::<i32>::new(self)),
             _ => job.run(self, &Kernel::<i64>::new(self)),
         }
+    }
+
+    fn tiny(&self) -> Option<&dyn Tiny> {
+        Some(self)
     }
 
     /// A small grid has too few bands to fill the lanes, unless it is split in the middle.

@@ -126,7 +126,8 @@ impl Header {
             .get(header.encoding as usize)
             .ok_or(Error::Unsupported)?;
         let stored = match header.version {
-            BLOCKS_VERSION => Some(encoding.packed_blocks().ok_or(Error::Unsupported)?),
+            // `tiny` takes the layout of `small` where that is the smaller.
+            BLOCKS_VERSION => Some(encoding.packed_blocks().unwrap_or(Stored::Even)),
             SECTIONS_VERSION if header.entries <= section::MOST => None,
             _ => return Err(damaged()),
         };

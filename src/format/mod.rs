@@ -31,8 +31,8 @@ pub enum Encoding {
     Fast = 0,
     /// Every other ply is stored, and a probe of the rest reads one value for each move.
     Small = 1,
-    /// The smallest table. It holds what the rules cannot tell, and of boards only those that a
-    /// real game reaches.
+    /// The smallest table. Of a staircase it holds best moves and few values. Of boards it holds
+    /// what the rules cannot tell, and only those that a real game reaches.
     Tiny = 2,
 }
 

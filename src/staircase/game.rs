@@ -2,11 +2,13 @@
 
 use super::layout::{Layout, Split, movable};
 use super::profile::with_lengths;
+use super::tiny::Reader;
 use super::{MAX_SCORE, MAX_SPAN, Profile};
 use crate::bits::low_ones;
 use crate::bytes::Bytes;
 use crate::format::header::decode_parameters;
 use crate::grid::Sealed;
+use crate::table::source::Source;
 use crate::{Cell, Error, Game, GameError, GridGame, Index, PositionError, Side, Step, TableFile};
 
 /// Rows, columns, and the kind and size of the split come before the matrices.
@@ -106,7 +108,7 @@ impl<'a> Staircase<'a> {
     }
 
     #[inline]
-    fn score_within(&self, side: Side, cell: Cell) -> i64 {
+    pub(super) fn score_within(&self, side: Side, cell: Cell) -> i64 {
         let at = (side as usize * self.rows + cell.row) * self.columns + cell.column;
         i64::from_le_bytes(self.scores.as_chunks().0[at])
     }
@@ -157,6 +159,7 @@ impl Game for Staircase<'_> {
 
     const NAME: &'static str = "staircase";
     const HAS_QUICK_INDEX: bool = true;
+    const HAS_TINY: bool = true;
 
     fn parameters(&self) -> impl Iterator<Item = i64> {
         let (kind, size) = match self.layout.split {
@@ -253,6 +256,29 @@ impl Game for Staircase<'_> {
     fn quick_index(&self, profile: Profile) -> Option<Index> {
         let index = self.layout.quick_index(profile.outline, profile.to_move());
         index.filter(|_| self.fits(profile))
+    }
+
+    fn tiny_score(&self, source: Source<'_>, profile: Profile) -> Result<i64, Error> {
+        Reader::new(self, source)?.score(profile)
+    }
+
+    fn tiny_scores(
+        &self,
+        source: Source<'_>,
+        profiles: &[Option<Profile>],
+        scores: &mut [Option<i64>],
+    ) {
+        if let Ok(reader) = Reader::new(self, source) {
+            reader.scores(profiles, scores);
+        }
+    }
+
+    fn tiny_best_action(
+        &self,
+        source: Source<'_>,
+        profile: Profile,
+    ) -> Result<Option<Cell>, Error> {
+        Reader::new(self, source)?.best_cell(profile)
     }
 }
 

@@ -7,8 +7,8 @@
 //! *band*, which is stored as two blocks: the first player's turns, then the second's. A slot is
 //! the rank of the low part among those of its parity.
 
-use super::subsets::{self, TABULATED_BITS, choose};
-pub use super::subsets::{choose_in_parity, parity};
+use super::subsets::{self, TABULATED_BITS};
+pub use super::subsets::{choose, choose_in_parity, parity};
 use crate::bits::{low_ones, places};
 use crate::{Cell, Index, Side};
 
@@ -84,6 +84,11 @@ impl Layout {
             Split::Ones(ones) => (1..=self.ones).contains(&ones),
         };
         fits.then_some(Layout { split, ..self })
+    }
+
+    #[inline]
+    pub fn cells(&self) -> u32 {
+        self.ones * (self.bits - self.ones)
     }
 
     pub fn positions(&self) -> u64 {
@@ -183,6 +188,13 @@ impl Layout {
         }
     }
 
+    /// Of moves that tie, the game lists first the one for which this is greatest. It is below 32,
+    /// and gives `below` back when it is applied again.
+    #[inline]
+    pub fn precedence(&self, below: u32) -> u32 {
+        below ^ if self.transposed { 31 } else { 0 }
+    }
+
     /// The index of a profile's outline.
     #[inline(always)]
     pub(super) fn index(&self, outline: u64, mover: Side) -> Index {
@@ -229,7 +241,7 @@ impl Layout {
     }
 
     #[inline]
-    fn high_part(&self, outline: u64) -> u64 {
+    pub(super) fn high_part(&self, outline: u64) -> u64 {
         match self.split {
             Split::Bits(width) => outline & !low_ones(width),
             Split::Ones(ones) => (0..ones).fold(outline, |rest, _| rest & (rest - 1)),
@@ -237,7 +249,8 @@ impl Layout {
     }
 
     /// Turns a profile's outline into the index's, or back.
-    fn orient(&self, outline: u64) -> u64 {
+    #[inline]
+    pub(super) fn orient(&self, outline: u64) -> u64 {
         match self.transposed {
             false => outline,
             true => (!outline).reverse_bits() >> (64 - self.bits),

@@ -23,6 +23,8 @@ mod game;
 pub mod layout;
 mod profile;
 mod subsets;
+#[doc(hidden)]
+pub mod tiny;
 
 pub use game::Staircase;
 pub use profile::Profile;

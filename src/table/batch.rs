@@ -31,11 +31,16 @@ impl<G: Game> Table<'_, G> {
         let is_large = self.file.as_bytes().len() > CACHED;
         Values {
             table: self,
-            ahead: self.file.regions.stored.filter(|_| is_large),
+            ahead: match self.file.regions.stored {
+                _ if !is_large => Ahead::Nothing,
+                Some(stored) => Ahead::Blocks(stored),
+                None => Ahead::Scores,
+            },
             positions: positions.fuse(),
             present,
             group: [None; GROUP],
             indices: [REFUSED; GROUP],
+            scores: [None; GROUP],
             waiting: 0..0,
         }
     }
@@ -66,14 +71,23 @@ const REFUSED: Index = Index {
     slot: 0,
 };
 
+/// What is fetched for a group before it is needed.
+#[derive(Clone, Copy)]
+enum Ahead {
+    Nothing,
+    Blocks(Stored),
+    /// The game reads its `tiny` table in its own way.
+    Scores,
+}
+
 struct Values<'t, 'a, G: Game, I, P> {
     table: &'t Table<'a, G>,
-    /// The blocks that are stored, if it pays to read ahead in them.
-    ahead: Option<Stored>,
+    ahead: Ahead,
     positions: I,
     present: P,
     group: [Option<G::Position>; GROUP],
     indices: [Index; GROUP],
+    scores: [Option<i64>; GROUP],
     waiting: Range<usize>,
 }
 
@@ -106,6 +120,19 @@ impl<G: Game, I: Iterator<Item = G::Position>, P> Values<'_, '_, G, I, P> {
         }
         self.waiting = 0..count;
     }
+
+    /// The next position, and its score if the game found that with the rest of its group.
+    #[inline(never)]
+    fn next_scored(&mut self) -> Option<(G::Position, Option<i64>)> {
+        if self.waiting.is_empty() {
+            self.group.fill_with(|| self.positions.next());
+            self.waiting = 0..self.group.iter().flatten().count();
+            let (game, source) = (&self.table.game, self.table.source());
+            game.tiny_scores(source, &self.group, &mut self.scores);
+        }
+        let nth = self.waiting.next()?;
+        Some((self.group[nth]?, self.scores[nth].take()))
+    }
 }
 
 impl<G: Game, I, P, T> Iterator for Values<'_, '_, G, I, P>
@@ -118,12 +145,18 @@ where
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let (table, present) = (self.table, self.present);
-        let Some(stored) = self.ahead else {
-            return Some(play::Playable::probe(
-                table,
-                self.positions.next()?,
-                present,
-            ));
+        let stored = match self.ahead {
+            Ahead::Blocks(stored) => stored,
+            Ahead::Nothing => {
+                let position = self.positions.next()?;
+                return Some(play::Playable::probe(table, position, present));
+            }
+            Ahead::Scores => {
+                return Some(match self.next_scored()? {
+                    (position, Some(score)) => Ok(present(&table.game, position, score)),
+                    (position, None) => table.full_probe_out_of_line(position, present),
+                });
+            }
         };
         if self.waiting.is_empty() {
             self.read_ahead(stored);

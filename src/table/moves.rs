@@ -86,7 +86,25 @@ impl<G: Playable> Table<'_, G> {
     ///
     /// As for [`Table::value`].
     pub fn best_move(&self, position: G::Position) -> Result<Option<Move<G>>, Error> {
-        let position = self.game.admit(position)?;
+        self.best_move_knowing(position, &mut None)
+    }
+
+    /// Where the table stores moves, `known` carries the score from each position of a line to the
+    /// next, so that the whole line looks up one.
+    #[inline]
+    fn best_move_knowing(
+        &self,
+        position: G::Position,
+        known: &mut Option<i64>,
+    ) -> Result<Option<Move<G>>, Error> {
+        let (position, score) = (self.game.admit(position)?, known.take());
+        if let Some(action) = G::stored_best_action(self, position)?
+            && let Some(step) = self.game.moves(position).find(|step| step.action == action)
+        {
+            let score = score.map_or_else(|| G::look_up(self, position), Ok)?;
+            *known = Some(score.wrapping_sub(step.score));
+            return Ok(Some(self.present(position, score, step, score)));
+        }
         let mut best: Option<Ranked<G>> = None;
         for ranked in self.ranked(position) {
             let ranked = ranked?;
@@ -99,9 +117,11 @@ impl<G: Playable> Table<'_, G> {
 
     /// The best move of each side in turn, to the end of the game. An error ends the line.
     pub fn best_line(&self, position: G::Position) -> impl Iterator<Item = Result<Move<G>, Error>> {
-        let mut position = Some(position);
+        let (mut position, mut known) = (Some(position), None);
         core::iter::from_fn(move || {
-            let best = self.best_move(position.take()?).transpose()?;
+            let best = self
+                .best_move_knowing(position.take()?, &mut known)
+                .transpose()?;
             position = best.as_ref().ok().map(|best| best.next);
             Some(best)
         })

@@ -3,7 +3,9 @@
 use core::ops::Range;
 
 use super::checks::Checks;
+use crate::bytes::array_at;
 use crate::format::section::{self, Name};
+use crate::prefetch::prefetch;
 use crate::{Error, Part, TableFile};
 
 /// A file, and the checks that its reads must pass.
@@ -38,6 +40,18 @@ pub struct Span<'t> {
 }
 
 impl<'t> Span<'t> {
+    /// The file offset of its first byte.
+    #[inline]
+    pub fn start(self) -> u64 {
+        self.start
+    }
+
+    /// Starts to load what lies at an offset from its start, or would if it were long enough.
+    #[inline(always)]
+    pub fn prefetch(self, offset: u64) {
+        prefetch(&self.source.file.bytes, self.start.wrapping_add(offset));
+    }
+
     /// The part at these offsets from its start.
     #[inline]
     pub fn part(self, range: Range<u64>) -> Result<Span<'t>, Error> {
@@ -64,8 +78,13 @@ impl<'t> Span<'t> {
     /// The `N` bytes at an offset from its start.
     #[inline]
     pub fn array<const N: usize>(self, offset: u64) -> Result<&'t [u8; N], Error> {
-        let bytes = self.part(offset..offset.wrapping_add(N as u64))?.bytes()?;
-        bytes.first_chunk().ok_or_else(|| self.damaged())
+        let Source { file, checks } = self.source;
+        let whole = &file.bytes[self.start as usize..self.end as usize];
+        let bytes = array_at(whole, offset).ok_or_else(|| self.damaged())?;
+        if let Some(checks) = checks {
+            checks.cover(file, self.start + offset, N as u64)?;
+        }
+        Ok(bytes)
     }
 
     /// The error for bytes that no writer gives.

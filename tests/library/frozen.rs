@@ -35,6 +35,35 @@ fn staircases_of_version_1() {
 }
 
 #[test]
+fn tiny_staircases() {
+    // Both splits, wide and tall, and the layout of `small`.
+    let samples = [(2, 7, 9, 100_000), (2, 30, 3, 1 << 39), (1, 5, 4, 1)];
+    for (version, rows, columns, magnitude) in samples {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen");
+        let path = format!("{folder}/v{version}/staircase-{rows}x{columns}-tiny.rtab");
+        let (file, grid) = (
+            TableFile::read(path).unwrap(),
+            Grid::random(rows, columns, -magnitude..=magnitude, 1),
+        );
+        assert_eq!(
+            (file.format_version(), file.encoding()),
+            (version, Encoding::Tiny)
+        );
+        let table = Table::new(file, grid.game()).unwrap().checked();
+        for (lengths, value) in grid.values() {
+            let profile = table.profile(&lengths).unwrap();
+            assert_eq!(table.value(profile).unwrap(), value);
+            let first = table.moves(profile).unwrap().next();
+            let best = table.best_move(profile).unwrap();
+            assert_eq!(
+                best.map(|best| best.action),
+                first.map(|first| first.action)
+            );
+        }
+    }
+}
+
+#[test]
 fn boards_of_version_1() {
     let samples = [
         (3, 3, 3, "difference", Encoding::Small),

@@ -75,7 +75,8 @@ fn check_row<G: GridGame>(table: &Table<'_, G>, row: &[&str]) -> Result<(), Erro
 }
 
 fn check_every_table(open: impl Fn(TableFile<'_>) -> Result<AnyTable<'_>, Error>) {
-    for (name, bytes) in TABLES {
+    let tiny = &include_bytes!("../frozen/v2/staircase-10x10-tiny.rtab")[..];
+    for (name, bytes) in TABLES.into_iter().chain([("staircase-10x10.rtab", tiny)]) {
         assert!(rows(name).count() >= 10, "{name} has too few answers");
         for shift in 0..8 {
             let shifted = [&[0; 8][..shift], bytes].concat();

@@ -122,6 +122,10 @@ int main(void) {
         OK(retrotab_open_bytes(bytes, length, &table));
         check_row_and_close(table, row);
         free(bytes);
+        if (strcmp(row[TABLE], "staircase-10x10.rtab") == 0) {
+            OK(retrotab_open("tests/frozen/v2/staircase-10x10-tiny.rtab", &table));
+            check_row_and_close(table, row);
+        }
         rows++;
     }
     fclose(answers);

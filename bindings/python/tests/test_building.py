@@ -29,6 +29,18 @@ def test_staircase_to_a_file(tmp_path):
     assert path.read_bytes() == shipped("staircase-10x10.rtab")
 
 
+def test_a_tiny_staircase_answers_as_a_fast_one():
+    first, second = np.split(np.loadtxt(known.TABLES / "staircase-10x10.txt", skiprows=1), 2)
+    tiny = retrotab.build_staircase(first, second, encoding="tiny")
+    fast = retrotab.build_staircase(first, second)
+    assert tiny.encoding == "tiny"
+    assert 8 * tiny.nbytes < 3 * tiny.positions
+    profiles = -np.sort(-np.random.default_rng(1).integers(0, 11, (500, 10)))
+    assert np.array_equal(tiny.values(profiles), fast.values(profiles))
+    assert tiny.moves("4,2,1") == fast.moves("4,2,1")
+    assert tiny.best_line(tiny.start) == fast.best_line(fast.start)
+
+
 def test_tictactoe():
     assert retrotab.build_tictactoe().to_bytes() == shipped("tictactoe.rtab")
     assert retrotab.build_tictactoe(rule="classic").to_bytes() == shipped("tictactoe-classic.rtab")

@@ -37,9 +37,9 @@ fn grid(rows: usize, columns: usize, magnitude: i64) -> Staircase<'static> {
     Staircase::new(rows, columns, first, second).unwrap()
 }
 
-fn check_levels(game: &impl Solvable) {
+fn check_levels(game: &impl Solvable, encodings: &[Encoding]) {
     let levels = levels();
-    for &encoding in Encoding::ALL {
+    for &encoding in encodings {
         let expected = build(game, encoding, levels[0], 1);
         for &level in &levels[1..] {
             assert!(
@@ -55,18 +55,21 @@ fn every_vector_level_solves_staircases_alike() {
     // These take 8, 16, 32 and 64-bit lanes.
     for magnitude in [1, 200, 100_000, MAX_SCORE] {
         for (rows, columns) in [(1, 1), (3, 4), (10, 10), (30, 4)] {
-            check_levels(&grid(rows, columns, magnitude));
+            check_levels(&grid(rows, columns, magnitude), Encoding::KNOWN);
         }
         // Enough like bands to fill 64 lanes.
-        check_levels(&grid(11, 11, magnitude).with_split(Split::Bits(9)).unwrap());
+        check_levels(
+            &grid(11, 11, magnitude).with_split(Split::Bits(9)).unwrap(),
+            Encoding::KNOWN,
+        );
     }
 }
 
 #[test]
 fn every_vector_level_solves_boards_alike() {
     for &rule in Rule::ALL {
-        check_levels(&TicTacToe::new(3, 3, 3, rule).unwrap());
-        check_levels(&TicTacToe::new(2, 7, 3, rule).unwrap());
+        check_levels(&TicTacToe::new(3, 3, 3, rule).unwrap(), Encoding::ALL);
+        check_levels(&TicTacToe::new(2, 7, 3, rule).unwrap(), Encoding::ALL);
     }
 }
 
@@ -87,6 +90,7 @@ fn any_number_of_threads_gives_the_same_bytes() {
         }
     }
     check(&grid(12, 12, 100_000), Encoding::Fast);
+    check(&grid(12, 12, 100_000), Encoding::Tiny);
     check(&grid(6, 34, 100_000), Encoding::Small);
     check(
         &TicTacToe::new(3, 5, 3, Rule::Classic).unwrap(),

@@ -3,6 +3,7 @@
 pub mod packed;
 pub mod retrieval;
 mod tiny_boards;
+mod tiny_staircase;
 
 use crate::crew::Crew;
 use crate::output::Writer;

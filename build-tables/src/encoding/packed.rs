@@ -7,8 +7,9 @@ use crate::BuildError;
 use crate::output::Writer;
 
 /// A task's blocks, packed but not yet placed in the file.
+#[derive(Default)]
 pub struct Packed {
-    bytes: Vec<u8>,
+    pub bytes: Vec<u8>,
     /// Each stored block's place in the directory, and its entry with an offset into `bytes`.
     entries: Vec<(u64, Entry)>,
 }
@@ -46,10 +47,23 @@ impl Packed {
         bytes.truncate(offset as usize);
         Packed { bytes, entries }
     }
+
+    /// Packs one more block, which has this place in the directory.
+    pub fn push(&mut self, number: u64, values: &[i64]) {
+        let (least, most) = (values.iter().min(), values.iter().max());
+        let entry = Entry::spanning(*least.unwrap_or(&0), *most.unwrap_or(&0));
+        let start = self.bytes.len();
+        let end = start + entry.packed_len(values.len() as u64) as usize;
+        self.bytes.resize(end + 8, 0);
+        entry.pack(values, &mut self.bytes[start..]);
+        self.bytes.truncate(end);
+        let offset = start as u64;
+        self.entries.push((number, Entry { offset, ..entry }));
+    }
 }
 
 /// Appends packed blocks, and keeps their directory. Each level ends at a checkpoint, whose note
-/// is the level's entries.
+/// is the level's entries and then any remark of the encoding's.
 pub struct PackedWriter<'p, 'w> {
     writer: &'p mut Writer<'w>,
     stored: Stored,
@@ -60,7 +74,7 @@ pub struct PackedWriter<'p, 'w> {
 
 enum Queued {
     Blocks(Packed),
-    LevelEnd,
+    LevelEnd { remark: Vec<u8> },
 }
 
 impl<'p, 'w> PackedWriter<'p, 'w> {
@@ -91,8 +105,9 @@ impl<'p, 'w> PackedWriter<'p, 'w> {
         self.queue.push(Queued::Blocks(packed));
     }
 
-    pub fn queue_level_end(&mut self) {
-        self.queue.push(Queued::LevelEnd);
+    pub fn queue_level_end(&mut self, remark: &[u8]) {
+        let remark = remark.to_vec();
+        self.queue.push(Queued::LevelEnd { remark });
     }
 
     /// Writes what is queued.
@@ -101,7 +116,10 @@ impl<'p, 'w> PackedWriter<'p, 'w> {
             .into_iter()
             .try_for_each(|queued| match queued {
                 Queued::Blocks(packed) => self.append(&packed),
-                Queued::LevelEnd => self.writer.checkpoint(&std::mem::take(&mut self.note)),
+                Queued::LevelEnd { remark } => {
+                    self.note.extend(remark);
+                    self.writer.checkpoint(&std::mem::take(&mut self.note))
+                }
             })
     }
 
@@ -115,6 +133,12 @@ impl<'p, 'w> PackedWriter<'p, 'w> {
         self.writer.append(&packed.bytes)
     }
 
+    /// Writes what is queued, and returns the directory.
+    pub fn into_directory(mut self) -> Result<Vec<u8>, BuildError> {
+        self.flush()?;
+        Ok(self.directory.into_flattened())
+    }
+
     pub fn finish(mut self, game: &impl Game) -> Result<(), BuildError> {
         self.flush()?;
         let directory = self.directory.as_flattened();
@@ -122,47 +146,37 @@ impl<'p, 'w> PackedWriter<'p, 'w> {
             .finish_blocks(game.positions(), game.blocks(), directory)
     }
 
-    /// Takes over the next level from an earlier build, if that build finished it. `blocks` gives
-    /// the number and length of each of its blocks.
+    /// Takes over the next level from an earlier build, if that build finished it, and returns its
+    /// remark. `numbers` gives the place in the directory of each of its entries.
     pub fn replay_level(
         &mut self,
-        blocks: impl Iterator<Item = (u64, usize)>,
-    ) -> Result<bool, BuildError> {
+        numbers: impl Iterator<Item = u64>,
+    ) -> Result<Option<Vec<u8>>, BuildError> {
         let Some(note) = self.writer.replay()? else {
-            return Ok(false);
+            return Ok(None);
         };
-        let numbers = blocks
-            .filter(|&(_, len)| len > 0)
-            .filter_map(|(block, _)| self.stored.entry_of(block));
+        let mut rest = &note[..];
         for (number, &entry) in numbers.zip(note.as_chunks().0) {
             self.directory[number as usize] = entry;
+            rest = &rest[entry.len()..];
         }
-        Ok(true)
+        Ok(Some(rest.to_vec()))
     }
 
-    /// Unpacks the stored blocks of a replayed level to their places in `values`.
-    pub fn read_level<T>(
+    /// The `len` values of the replayed block that has this place in the directory.
+    pub fn read_block(
         &mut self,
-        blocks: impl Iterator<Item = (u64, usize)>,
-        mut values: &mut [T],
-        narrow: impl Fn(i64) -> T,
-    ) -> Result<(), BuildError> {
-        let mut bytes = Vec::new();
-        for (block, len) in blocks {
-            let block_values = values.split_off_mut(..len).expect("the widest level fits");
-            let Some(number) = self.stored.entry_of(block) else {
-                continue;
-            };
-            let entry = Entry::decode(&self.directory[number as usize]);
-            let packed_len = entry.packed_len(len as u64) as usize;
-            bytes.resize(packed_len + 8, 0);
-            self.writer
-                .read_at(entry.offset, &mut bytes[..packed_len])?;
-            for (value, slot) in block_values.iter_mut().zip(0..) {
-                let word = &bytes[(entry.word_offset(slot) - entry.offset) as usize..];
-                *value = narrow(entry.unpack(slot, word.first_chunk().expect("8 bytes are spare")));
-            }
-        }
-        Ok(())
+        number: u64,
+        len: usize,
+    ) -> Result<impl Iterator<Item = i64> + use<>, BuildError> {
+        let entry = Entry::decode(&self.directory[number as usize]);
+        let packed_len = entry.packed_len(len as u64) as usize;
+        let mut bytes = vec![0; packed_len + 8];
+        self.writer
+            .read_at(entry.offset, &mut bytes[..packed_len])?;
+        Ok((0..len as u64).map(move |slot| {
+            let word = &bytes[(entry.word_offset(slot) - entry.offset) as usize..];
+            entry.unpack(slot, word.first_chunk().expect("8 bytes are spare"))
+        }))
     }
 }

@@ -6,18 +6,16 @@
 mod resume;
 mod schedule;
 
-use fearless_simd::Level;
-use retrotab::internal::block::Stored;
 use retrotab::{Game, Index};
 
 use crate::buffer::Buffer;
 use crate::cost::{Forecast, WAVE_SLOTS};
 use crate::crew::Crew;
 use crate::encoding::packed::{Packed, PackedWriter};
-use crate::kernel::{Kernel, Lane, Task, dispatch};
-use crate::workers::Workers;
+use crate::kernel::{Kernel, Task, dispatch};
 use crate::{BuildError, Progress};
-use schedule::{Portion, Schedule};
+pub use schedule::Portion;
+use schedule::Schedule;
 
 pub enum Goal<'j, 'w> {
     /// Every value, written out.
@@ -34,71 +32,88 @@ pub struct Job<'j, 'w> {
 
 impl Job<'_, '_> {
     pub(crate) fn run<K: Kernel>(mut self, game: &impl Game, kernel: &K) -> Result<(), BuildError> {
-        let refused = || BuildError::AllocationFailed {
-            needed: self.forecast.solving_memory(game),
-        };
-        let buffer = || Buffer::zeroed(self.forecast.widest_level).ok_or_else(refused);
-        let (solving, solved) = (buffer()?, buffer()?);
-        let schedule = Schedule::new(game, kernel).ok_or_else(refused)?;
-        let (slots, positions) = (self.forecast.slots, game.positions());
-        let (workers, vectors) = (self.crew.workers, self.crew.vectors);
-        let mut report = |done| self.crew.report(Progress::of_slots(done, slots, positions));
-        let mut engine = Engine {
-            kernel,
-            schedule: &schedule,
-            workers,
-            vectors,
-            solving,
-            solved,
-            done: 0,
-            report: &mut report,
-        };
+        let vectors = self.crew.vectors;
+        let mut engine = Engine::new(game, kernel, self.forecast, self.crew.lend())?;
         match self.goal {
             Goal::Table(mut writer) => {
-                let unsolved = engine.resume(&mut writer)?;
-                (0..unsolved)
-                    .rev()
-                    .try_for_each(|level| engine.solve(level, Pass::Write(&mut writer)))?;
+                let stored = writer.stored();
+                let pack = |portion: &Portion<'_>, values: &mut [K::Lane]| dispatch!(vectors, _ => Packed::new(portion.blocks(), values, stored));
+                for level in (0..engine.resume(&mut writer)?).rev() {
+                    engine.solve(level, Pass::Write(&pack, &mut writer))?;
+                    writer.queue_level_end(&[]);
+                }
                 writer.finish(game)
             }
             Goal::Score(index, score) => {
-                let needed = game.level_of(index.block) as usize..schedule.levels();
+                let needed = game.level_of(index.block) as usize..engine.schedule.levels();
                 needed
                     .rev()
                     .try_for_each(|level| engine.solve(level, Pass::Solve))?;
-                *score = engine.solved[schedule.start(index.block) + index.slot as usize].into();
+                let start = engine.schedule.start(index.block);
+                *score = engine.solved[start + index.slot as usize].into();
                 Ok(())
             }
         }
     }
 }
 
+/// Turns a task's values into bytes, while they are in the cache.
+pub type Pack<'p, T> = dyn Fn(&Portion<'_>, &mut [T]) -> Packed + Sync + 'p;
+
 /// What to do with a level.
-enum Pass<'p, 'j, 'w> {
+pub enum Pass<'p, 'j, 'w, T> {
     Solve,
-    Write(&'p mut PackedWriter<'j, 'w>),
-    /// Its even blocks are in place: solve the odd ones.
+    Write(&'p Pack<'p, T>, &'p mut PackedWriter<'j, 'w>),
+    /// The values that the table stores are in place: solve the rest.
     Complete,
 }
 
-struct Engine<'e, K: Kernel> {
+pub struct Engine<'e, K: Kernel> {
     kernel: &'e K,
-    schedule: &'e Schedule,
-    workers: &'e Workers,
-    vectors: Level,
-    solving: Buffer<K::Lane>,
+    crew: Crew<'e>,
+    pub schedule: Schedule,
+    pub solving: Buffer<K::Lane>,
     /// The level solved last, which the next one's moves lead to.
     solved: Buffer<K::Lane>,
+    /// The slots finished, of so many, which stand for so many positions.
     done: u64,
-    report: &'e mut dyn FnMut(u64) -> Result<(), BuildError>,
+    slots: u64,
+    positions: u64,
 }
 
-impl<K: Kernel> Engine<'_, K> {
-    fn solve(&mut self, level: usize, pass: Pass<'_, '_, '_>) -> Result<(), BuildError> {
-        let odd_only = matches!(pass, Pass::Complete);
-        let mut writer = match pass {
-            Pass::Write(writer) => Some(writer),
-            _ => None,
+impl<'e, K: Kernel> Engine<'e, K> {
+    pub fn new(
+        game: &impl Game,
+        kernel: &'e K,
+        forecast: Forecast,
+        crew: Crew<'e>,
+    ) -> Result<Self, BuildError> {
+        let refused = || BuildError::AllocationFailed {
+            needed: forecast.solving_memory(game),
+        };
+        let buffer = || Buffer::zeroed(forecast.widest_level).ok_or_else(refused);
+        Ok(Engine {
+            kernel,
+            crew,
+            solving: buffer()?,
+            solved: buffer()?,
+            schedule: Schedule::new(game, kernel).ok_or_else(refused)?,
+            done: 0,
+            slots: forecast.slots,
+            positions: game.positions(),
+        })
+    }
+
+    pub fn solve(
+        &mut self,
+        level: usize,
+        pass: Pass<'_, '_, '_, K::Lane>,
+    ) -> Result<(), BuildError> {
+        let (workers, vectors) = (self.crew.workers, self.crew.vectors);
+        let is_completing = matches!(pass, Pass::Complete);
+        let (pack, mut writer) = match pass {
+            Pass::Write(pack, writer) => (Some(pack), Some(writer)),
+            _ => (None, None),
         };
         let stored = writer.as_ref().map(|writer| writer.stored());
         let work = |(portion, values): (Portion<'_>, &mut [K::Lane])| {
@@ -107,18 +122,18 @@ impl<K: Kernel> Engine<'_, K> {
                 runs: &portion.runs,
                 next: &self.solved,
                 starts: self.schedule.starts(),
-                odd_only,
+                is_completing,
                 stored,
-                workers: self.workers,
+                workers,
             };
-            self.kernel.solve(self.vectors, &task, values)?;
-            Ok::<_, BuildError>(stored.map(|stored| pack(self.vectors, &portion, values, stored)))
+            self.kernel.solve(vectors, &task, values)?;
+            Ok::<_, BuildError>(pack.map(|pack| pack(&portion, values)))
         };
 
-        let batch = self.kernel.batch(self.vectors);
+        let batch = self.kernel.batch(vectors);
         let mut portions = self
             .schedule
-            .cut(level, batch, self.workers.count())
+            .cut(level, batch, workers.count())
             .into_iter()
             .peekable();
         let mut unclaimed = &mut self.solving[..];
@@ -132,26 +147,20 @@ impl<K: Kernel> Engine<'_, K> {
                 wave.push((portion, values));
             }
             let write = || writer.as_deref_mut().map_or(Ok(()), PackedWriter::flush);
-            let (packed, written) = self.workers.map_beside(wave, work, write);
+            let (packed, written) = workers.map_beside(wave, work, write);
             written?;
             for packed in packed {
                 if let (Some(packed), Some(writer)) = (packed?, &mut writer) {
                     writer.queue(packed);
                 }
             }
-            if !odd_only {
+            if !is_completing {
                 self.done += slots as u64;
             }
-            (self.report)(self.done)?;
-        }
-        if let Some(writer) = writer {
-            writer.queue_level_end();
+            self.crew
+                .report(Progress::of_slots(self.done, self.slots, self.positions))?;
         }
         std::mem::swap(&mut self.solving, &mut self.solved);
         Ok(())
     }
-}
-
-fn pack<T: Lane>(vectors: Level, portion: &Portion<'_>, values: &[T], stored: Stored) -> Packed {
-    dispatch!(vectors, _ => Packed::new(portion.blocks(), values, stored))
 }

@@ -86,7 +86,7 @@ impl Schedule {
         self.starts[block as usize]
     }
 
-    fn runs(&self, level: usize) -> impl Iterator<Item = Run<'_>> + Clone {
+    pub fn runs(&self, level: usize) -> impl Iterator<Item = Run<'_>> + Clone {
         self.levels[level].iter().map(|class| Run {
             groups: &class.groups,
             block_lens: &class.block_lens,

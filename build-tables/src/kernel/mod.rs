@@ -74,8 +74,9 @@ pub struct Task<'t, T> {
     pub next: &'t [T],
     /// Where each block begins among the values of its level.
     pub starts: &'t [usize],
-    /// The even blocks already hold their values, and those of the next level are all that is known.
-    pub odd_only: bool,
+    /// The values that the table stores are in place, and must stand. Where it stores the even
+    /// blocks, those of the next level are all that is known.
+    pub is_completing: bool,
     /// The blocks that will be packed, if any will.
     pub stored: Option<Stored>,
     pub workers: &'t Workers,
@@ -91,6 +92,6 @@ impl<'t, T> Task<'t, T> {
     /// Whether a block's values have yet to be worked out.
     #[inline(always)]
     pub fn is_wanted(&self, block: u64) -> bool {
-        !self.odd_only || block % 2 == 1
+        !self.is_completing || block % 2 == 1
     }
 }

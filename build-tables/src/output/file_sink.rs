@@ -159,8 +159,11 @@ impl Sink for FileSink {
     }
 
     fn truncate(&mut self, len: u64) -> Result<(), BuildError> {
-        self.len = len;
-        self.attempt(|sink| sink.partial.set_len(len))
+        self.attempt(|sink| {
+            sink.write_out()?;
+            sink.len = len;
+            sink.partial.set_len(len)
+        })
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Journal {
     file: File,
     /// Errors name the file that the user asked for.
     table: PathBuf,
+    first_digest: u64,
     digest: u64,
     /// The number of chunk checksums that the digest covers.
     sealed_chunks: usize,
@@ -37,6 +38,7 @@ impl Journal {
         Journal {
             file,
             table,
+            first_digest: 0,
             digest: 0,
             sealed_chunks: 0,
             len: 0,
@@ -46,7 +48,14 @@ impl Journal {
     /// Ties the journal to the table that has this header.
     pub(super) fn begin(&mut self, header: &[u8]) {
         // Another release may order its work differently.
-        self.digest = checksum(&[header, env!("CARGO_PKG_VERSION").as_bytes()].concat());
+        self.first_digest = checksum(&[header, env!("CARGO_PKG_VERSION").as_bytes()].concat());
+        self.digest = self.first_digest;
+    }
+
+    /// Drops every record.
+    pub(super) fn clear(&mut self) -> Result<(), BuildError> {
+        (self.digest, self.sealed_chunks, self.len) = (self.first_digest, 0, 0);
+        self.truncate()
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -16,7 +16,7 @@ pub trait Sink {
     /// Reads back what this build or an earlier one wrote.
     fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> Result<(), BuildError>;
 
-    /// Keeps only so much of what an earlier build wrote.
+    /// Keeps only so much of what was written.
     fn truncate(&mut self, len: u64) -> Result<(), BuildError>;
 }
 

@@ -132,6 +132,16 @@ impl<'w> Writer<'w> {
         journal.map_or(Ok(()), |journal| journal.write(note, &self.checksums))
     }
 
+    /// Drops all that follows the parameters, for an encoding that has found a better way.
+    pub fn start_again(&mut self) -> Result<(), BuildError> {
+        self.end_replay()?;
+        self.journal.as_mut().map_or(Ok(()), Journal::clear)?;
+        self.checksums = Checksums::starting_at(self.values_start);
+        self.sections.clear();
+        self.resumed_bytes = 0;
+        self.sink.truncate(self.values_start)
+    }
+
     /// Names the bytes since the end of the section before.
     pub fn end_section(&mut self, name: section::Name) {
         self.sections.push(section::entry(name, self.offset()));

@@ -41,6 +41,10 @@ pub enum VerifyError {
         expected: i64,
         found: i64,
     },
+    #[error(
+        "wrong move at position {position}: the table's is not the first of the best; build it again"
+    )]
+    WrongMove { position: String },
     #[error("the proof was stopped")]
     Stopped,
 }
@@ -51,8 +55,8 @@ pub enum VerifyError {
 ///
 /// # Errors
 ///
-/// [`VerifyError::Table`] for damage, [`VerifyError::WrongValue`] for the first value that does not
-/// follow, and [`VerifyError::Stopped`] if the watcher breaks.
+/// [`VerifyError::Table`] for damage, [`VerifyError::WrongValue`] or [`VerifyError::WrongMove`] for
+/// the first answer that does not follow, and [`VerifyError::Stopped`] if the watcher breaks.
 pub fn verify_deep<G: Game + Sync>(
     table: &Table<'_, G>,
     mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
@@ -154,15 +158,22 @@ fn share_out<T: Send>(
     })
 }
 
-/// Checks that an admitted position has its final score, or the best of its moves.
+/// Checks that an admitted position has its final score, or the best of its moves, and that a
+/// stored move is the first of the best.
 #[inline(always)]
 fn prove<G: Playable>(table: &Table<'_, G>, position: G::Position) -> Result<(), VerifyError> {
     let game = table.game();
     let mover = game.to_move(position);
-    let mut best = None;
+    let (mut best, mut first_best) = (None, None);
     for step in game.moves(position) {
         let score = game.score_through(step.score, G::look_up(table, step.next)?);
-        best = best.max(Some(mover.orient(score)));
+        let worth = Some(mover.orient(score));
+        first_best = if worth > best {
+            Some(step.action)
+        } else {
+            first_best
+        };
+        best = best.max(worth);
     }
     let expected = best.map_or_else(|| game.final_score(position), |best| mover.orient(best));
     let found = table.score(position)?;
@@ -173,6 +184,10 @@ fn prove<G: Playable>(table: &Table<'_, G>, position: G::Position) -> Result<(),
             expected,
             found,
         });
+    }
+    if G::stored_best_action(table, position)?.is_some_and(|stored| Some(stored) != first_best) {
+        let position = format!("{position:?}");
+        return Err(VerifyError::WrongMove { position });
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ use crate::common::oracle::{Boards, Grid};
 fn check_staircase(grid: &Grid, game: &Staircase<'_>) {
     let expected = grid.values();
     assert_eq!(game.positions(), expected.len() as u64);
-    for &encoding in Encoding::ALL {
+    for &encoding in Encoding::KNOWN {
         let bytes = Builder::new().encoding(encoding).to_vec(game).unwrap();
         let table = staircase::Table::from_bytes(&bytes).unwrap().checked();
         for (lengths, &value) in &expected {

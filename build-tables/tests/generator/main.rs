@@ -13,3 +13,4 @@ mod fuzz;
 mod own_game;
 mod search;
 mod tiny_boards;
+mod tiny_staircases;

@@ -5,10 +5,10 @@ use std::fs;
 use std::ops::ControlFlow;
 
 use retrotab::internal::{chunk, header};
-use retrotab::{AnyTable, Error, GridGame, Table, TableFile, staircase};
+use retrotab::{AnyTable, Encoding, Error, GridGame, Table, TableFile, staircase};
 use retrotab_build::verify_deep;
 
-use crate::common::oracle::Boards;
+use crate::common::oracle::{Boards, Grid};
 use crate::common::{feed, retrotab, run};
 use crate::fixtures::*;
 
@@ -19,9 +19,17 @@ struct Case {
 }
 
 /// The first table has one chunk. The second has three, so damage leaves some answers whole.
-fn cases() -> [Case; 2] {
-    let profiles = sample_grid().values().into_iter();
-    let profiles = profiles.map(|(lengths, value)| (profile_text(&lengths), value));
+/// The third stores moves.
+fn cases() -> [Case; 3] {
+    let profiles = |grid: &Grid| {
+        let values = grid.values().into_iter();
+        values
+            .map(|(lengths, value)| (profile_text(&lengths), value))
+            .collect()
+    };
+    let wide = Grid::random(5, 5, 0..=1 << 39, 1);
+    let tiny = fs::read(table_of(&wide.game(), Encoding::Tiny)).unwrap();
+    assert_eq!(TableFile::from_bytes(&tiny).unwrap().format_version(), 2);
     let mut oracle = Boards::new(3, 3, 3, "difference");
     let boards = Boards::all(9).step_by(2801).map(|mut cells| {
         let (value, _) = oracle.minimax(&mut cells, b'X').unwrap();
@@ -30,11 +38,15 @@ fn cases() -> [Case; 2] {
     [
         Case {
             bytes: fs::read(sample()).unwrap(),
-            answers: profiles.collect(),
+            answers: profiles(&sample_grid()),
         },
         Case {
             bytes: fs::read(difference()).unwrap(),
             answers: boards.collect(),
+        },
+        Case {
+            bytes: tiny,
+            answers: profiles(&wide),
         },
     ]
 }

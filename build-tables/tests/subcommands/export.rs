@@ -92,6 +92,21 @@ fn boards_export_what_minimax_and_a_forward_search_find() {
 }
 
 #[test]
+fn a_tiny_staircase_prints_what_a_fast_one_does() {
+    let game = crate::common::oracle::Grid::random(7, 6, 0..=100_000, 1).game();
+    let [fast, tiny] = [Encoding::Fast, Encoding::Tiny].map(|encoding| {
+        let table = table_of(&game, encoding);
+        [
+            run(&[&"export", &table]),
+            run(&[&"show", &table, &"3,1"]),
+            run(&[&"query", &table, &"0", &"6,2,2", &"--json"]),
+        ]
+        .map(|run| run.answers())
+    });
+    assert!(fast == tiny);
+}
+
+#[test]
 fn classic_has_the_published_reachable_positions_by_ply() {
     let mut by_ply = [0; 10];
     let text = run(&[&"export", &classic(), &"--reachable"]).answers();

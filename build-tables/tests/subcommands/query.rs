@@ -28,12 +28,12 @@ fn every_board_on_standard_input_gets_its_minimax_value() {
 }
 
 #[test]
-fn every_profile_gets_its_minimax_value_in_both_encodings() {
+fn every_profile_gets_its_minimax_value_in_every_encoding() {
     let grid = Grid::random(7, 5, -1_000_000_000_000..=1_000_000_000_000, 1);
     let (input, expected): (String, String) = (grid.values().iter())
         .map(|(lengths, value)| (profile_text(lengths) + "\n", format!("{value}\n")))
         .unzip();
-    for &encoding in Encoding::ALL {
+    for &encoding in Encoding::KNOWN {
         let table = table_of(&grid.game(), encoding);
         let answers = feed(&mut retrotab(&[&"query", &table]), &input).answers();
         assert_eq!(answers, expected);

@@ -29,6 +29,18 @@ for (const [name, build] of Object.entries(SHIPPED)) {
   });
 }
 
+test("a tiny staircase answers as a fast one", async () => {
+  const tiny = await buildStaircase(tenByTen, { encoding: "tiny" });
+  const fast = await buildStaircase(tenByTen);
+  const known = KNOWN_ANSWERS.filter((row) => row.table === "staircase-10x10.rtab" && !row.error);
+  assert.equal(tiny.description.encoding, "tiny");
+  assert.ok(tiny.toBytes().length < fast.toBytes().length / 6);
+  for (const { position, value } of known) {
+    assert.equal(tiny.value(position), value);
+    assert.deepEqual(tiny.bestLine(position), fast.bestLine(position));
+  }
+});
+
 test("boards give the published results", async () => {
   const misere = await buildTicTacToe({ rule: "misere" });
   const safe = misere.moves(misere.start).filter(({ winner }) => winner !== "O");

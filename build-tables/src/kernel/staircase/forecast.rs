@@ -20,9 +20,10 @@ fn stakes(game: &Staircase<'_>) -> impl Iterator<Item = u64> {
     cells.filter_map(stake)
 }
 
-/// The narrowest lane that is sure to hold every value: each cell is scored once at most.
-pub fn lane_bytes(game: &Staircase<'_>) -> u64 {
-    let bound: u64 = stakes(game).sum();
+/// The narrowest lane that is sure to hold every value above so many spare bits: each cell is
+/// scored once at most.
+pub fn lane_bytes(game: &Staircase<'_>, spare_bits: u32) -> u64 {
+    let bound = stakes(game).sum::<u64>() << spare_bits;
     [1, 2, 4]
         .into_iter()
         .find(|bytes| bound < 1 << (8 * bytes - 1))
@@ -35,7 +36,7 @@ pub fn forecast(game: &Staircase<'_>) -> Forecast {
     Forecast {
         slots: game.positions(),
         widest_level: widest_level(game),
-        bytes_per_slot: 2 * lane_bytes(game),
+        bytes_per_slot: 2 * lane_bytes(game, 0),
         scratch: 0,
         value_bits: u64::BITS - likely_spread.leading_zeros(),
         threads_pay_from: 1 << 21,

@@ -8,6 +8,10 @@ use retrotab::internal::{low_ones, places};
 use super::Scores;
 use crate::kernel::Lane;
 
+pub fn column(layout: &Layout, low: u64) -> u32 {
+    2 * layout.slot(low) as u32 + parity(low)
+}
+
 struct Edge<T> {
     from: u32,
     to: u32,
@@ -29,12 +33,11 @@ impl<T: Lane> LowMoves<T> {
             Split::Bits(width) => width,
             Split::Ones(_) => layout.bits - (layout.ones - ones),
         };
-        let column = |low: u64| 2 * layout.slot(low) as u32 + parity(low);
         let edge = |low: u64, place: u32| {
             let [first, second] = scores.of(low, place, 0);
             Edge {
-                from: column(low),
-                to: column(low + (1 << place)),
+                from: column(layout, low),
+                to: column(layout, low + (1 << place)),
                 scores: if parity(low) == 0 {
                     [first, second]
                 } else {
@@ -56,8 +59,8 @@ impl<T: Lane> LowMoves<T> {
         LowMoves { edges, ends }
     }
 
-    /// Raises each column to the best of its moves. `first_parity` is the parity of the low parts
-    /// in which the first player moves; with `second_only`, those columns are left as they are.
+    /// Raises each column to the best of its moves, unless it is known. `first_parity` is the parity
+    /// of the low parts in which the first player moves, and `value_bits` masks out a named move.
     #[inline(always)]
     pub fn apply<S: Simd>(
         &self,
@@ -65,14 +68,18 @@ impl<T: Lane> LowMoves<T> {
         columns: &mut [T::Vector<S>],
         width: u32,
         first_parity: usize,
-        second_only: bool,
+        value_bits: Option<T>,
+        is_known: Option<&[bool]>,
     ) {
         let edges = self.edges[..self.ends[width as usize]].iter().rev();
-        if second_only {
-            let seconds = edges.filter(|edge| edge.from as usize % 2 != first_parity);
-            follow(simd, seconds, columns, first_parity);
-        } else {
-            follow(simd, edges, columns, first_parity);
+        let all_bits = T::narrow(-1);
+        match (is_known, value_bits) {
+            (None, None) => follow(simd, edges, columns, first_parity, all_bits),
+            (None, Some(bits)) => follow(simd, edges, columns, first_parity, bits),
+            (Some(is_known), bits) => {
+                let edges = edges.filter(|edge| !is_known[edge.from as usize]);
+                follow(simd, edges, columns, first_parity, bits.unwrap_or(all_bits));
+            }
         }
     }
 }
@@ -83,23 +90,25 @@ fn follow<'e, S: Simd, T: Lane>(
     edges: impl Iterator<Item = &'e Edge<T>>,
     columns: &mut [T::Vector<S>],
     first_parity: usize,
+    value_bits: T,
 ) {
+    let value_bits = T::Vector::<S>::splat(simd, value_bits);
     for edge in edges {
         let score = T::Vector::<S>::splat(simd, edge.scores[first_parity % 2]);
-        let worth = score - columns[edge.to as usize];
+        let worth = score - (columns[edge.to as usize] & value_bits);
         let best = &mut columns[edge.from as usize];
         *best = best.max(worth);
     }
 }
 
-/// The patterns of fewer than 64 bits with so many ones, in ascending order (Gosper's method).
-fn patterns(bits: u32, ones: u32) -> impl Iterator<Item = u64> {
+/// The patterns of so many bits with so many ones, in ascending order (Gosper's method).
+pub fn patterns(bits: u32, ones: u32) -> impl Iterator<Item = u64> {
     let next = |&pattern: &u64| {
-        let carried = (pattern != 0).then(|| pattern + (pattern & pattern.wrapping_neg()))?;
+        let lowest = (pattern != 0).then(|| pattern & pattern.wrapping_neg())?;
+        let carried = pattern.checked_add(lowest)?;
         Some(carried | (pattern ^ carried) >> 2 >> pattern.trailing_zeros())
     };
-    // `successors` looks one ahead, and past the last pattern the sum could overflow.
-    let within = move |pattern: &u64| pattern >> bits == 0;
+    let within = move |pattern: &u64| pattern.unbounded_shr(bits) == 0;
     std::iter::successors(Some(low_ones(ones)), move |pattern| {
         next(pattern).filter(within)
     })

@@ -23,9 +23,14 @@
 //! A low move jumps about within the band, which suits no vector, but the jump and its score are
 //! the same in every band with as many low ones. So `stay_in_band` turns such bands on their
 //! side, with a lane for each, and one list of [`LowMoves`] serves them all.
+//!
+//! For a `tiny` table the kernel *names* moves too. Each score is shifted up, with the move's
+//! precedence in the bits below it, so the greatest worth brings the first best move along. Those
+//! bits must be cleared before the level is the next one.
 
 mod forecast;
 mod low_moves;
+mod stops;
 
 use std::sync::OnceLock;
 
@@ -41,8 +46,18 @@ use super::{Kernel, Lane, Run, Task, dispatch};
 use crate::BuildError;
 pub use forecast::{forecast, lane_bytes};
 use low_moves::LowMoves;
+pub use low_moves::patterns;
+pub use stops::{ByShape, Stops};
 
-const SIDES: [Side; 2] = [Side::Max, Side::Min];
+/// The low bits of a value that name its move.
+pub const MOVE_BITS: u32 = 5;
+pub const SIDES: [Side; 2] = [Side::Max, Side::Min];
+
+/// The bits of a value that do not name its move.
+#[inline(always)]
+pub fn value_bits<T: Lane>() -> T {
+    T::narrow(-1 << MOVE_BITS)
+}
 
 pub struct StaircaseKernel<T> {
     layout: Layout,
@@ -50,20 +65,25 @@ pub struct StaircaseKernel<T> {
     scores: Scores<T>,
     /// For each number of low ones.
     low_moves: Vec<OnceLock<LowMoves<T>>>,
+    /// Only where it names moves.
+    stops: Option<Stops>,
 }
 
 /// What each side scores by moving a one, by the ones below it and then its place.
 struct Scores<T>(Vec<[[T; 2]; 64]>);
 
 impl<T: Lane> Scores<T> {
-    fn new(game: &Staircase<'_>) -> Self {
+    fn new(game: &Staircase<'_>, names_moves: bool) -> Self {
         let layout = game.layout();
         let mut scores = vec![[[T::default(); 2]; 64]; layout.ones as usize];
         for below in 0..layout.ones {
             for place in below..below + layout.bits - layout.ones {
                 let score = |side| {
-                    game.score(side, layout.cell(place, below))
-                        .expect("within the grid")
+                    let score = game.score(side, layout.cell(place, below));
+                    match (score.expect("within the grid"), names_moves) {
+                        (score, true) => score << MOVE_BITS | i64::from(layout.precedence(below)),
+                        (score, false) => score,
+                    }
                 };
                 scores[below as usize][place as usize] = SIDES.map(score).map(T::narrow);
             }
@@ -106,12 +126,21 @@ impl<T: Lane> Kernel for StaircaseKernel<T> {
 
 impl<T: Lane> StaircaseKernel<T> {
     pub fn new(game: &Staircase<'_>) -> Self {
+        Self::with_stops(game, None)
+    }
+
+    pub fn naming_moves(game: &Staircase<'_>) -> Self {
+        Self::with_stops(game, Some(Stops::new(game.layout())))
+    }
+
+    fn with_stops(game: &Staircase<'_>, stops: Option<Stops>) -> Self {
         let layout = game.layout();
         StaircaseKernel {
             layout,
             levels: layout.levels(),
-            scores: Scores::new(game),
+            scores: Scores::new(game, stops.is_some()),
             low_moves: (0..=layout.ones).map(|_| OnceLock::new()).collect(),
+            stops,
         }
     }
 
@@ -124,14 +153,51 @@ impl<T: Lane> StaircaseKernel<T> {
                 let values = values
                     .split_off_mut(..batch.slots())
                     .expect("the task's own values");
+                let stops = self.stops.as_ref().filter(|_| task.is_completing);
+                let before = stops.map(|stops| (stops, values.to_vec()));
                 for (&number, values) in groups.iter().zip(values.chunks_exact_mut(run.group_len()))
                 {
                     let (max, min) = values.split_at_mut(run.block_lens[0]);
                     self.leave_band(simd, task, self.band(number), [max, min], &mut moves);
                 }
+                if let Some((stops, before)) = &before {
+                    self.put_back(stops, batch, before, values);
+                }
                 self.stay_in_band(simd, task, batch, values, &mut columns);
+                if stops.is_some() {
+                    values
+                        .iter_mut()
+                        .for_each(|value| *value &= value_bits::<T>());
+                }
             }
         }
+    }
+
+    /// Gives the stops of a batch the values that they had before.
+    #[inline(never)]
+    fn put_back(&self, stops: &Stops, batch: Run<'_>, before: &[T], values: &mut [T]) {
+        let places = stops.places(self.band(batch.groups[0]));
+        for start in (0..values.len()).step_by(batch.group_len()) {
+            places
+                .clone()
+                .for_each(|place| values[start + place] = before[start + place]);
+        }
+    }
+
+    /// Whether the table stores the value of each of a band's first so many columns.
+    #[inline(never)]
+    fn stored_columns(&self, band: Band, count: usize) -> Vec<bool> {
+        let Some(stops) = &self.stops else {
+            let first_parity = self.layout.low_parity(band, Side::Max) as usize;
+            return (0..count)
+                .map(|column| column % 2 == first_parity)
+                .collect();
+        };
+        let mut is_stored = vec![false; count];
+        for &column in stops.columns(band) {
+            is_stored[column as usize] = true;
+        }
+        is_stored
     }
 
     #[inline(always)]
@@ -163,7 +229,7 @@ impl<T: Lane> StaircaseKernel<T> {
         }
         let can_cross = ones > 0 && width < self.layout.bits && high >> width & 1 == 0;
         for (mover, values) in SIDES.into_iter().zip(blocks) {
-            if !task.is_wanted(block(0, mover)) {
+            if self.stops.is_none() && !task.is_wanted(block(0, mover)) {
                 continue;
             }
             best_of::<S, T, false>(simd, values, &moves[mover as usize]);
@@ -184,8 +250,7 @@ impl<T: Lane> StaircaseKernel<T> {
     /// Whether the last slot of the mover's block is the full grid, which has no move and is worth 0.
     #[inline(always)]
     fn ends_here(&self, task: &Task<'_, T>, mover: Side) -> bool {
-        let cells = self.layout.ones * (self.layout.bits - self.layout.ones);
-        task.level + 1 == self.levels && cells % 2 == mover as u32
+        task.level + 1 == self.levels && self.layout.cells() % 2 == mover as u32
     }
 
     /// Adds the moves within the low part, for a batch of like bands at once.
@@ -217,7 +282,18 @@ impl<T: Lane> StaircaseKernel<T> {
         }
         let low_moves = self.low_moves[band.ones as usize]
             .get_or_init(|| LowMoves::new(&self.layout, &self.scores, band.ones));
-        low_moves.apply(simd, columns, band.width, parity(Side::Max), task.odd_only);
+        let value_bits = self.stops.as_ref().map(|_| value_bits());
+        let is_known = task
+            .is_completing
+            .then(|| self.stored_columns(band, 2 * longer));
+        low_moves.apply(
+            simd,
+            columns,
+            band.width,
+            parity(Side::Max),
+            value_bits,
+            is_known.as_deref(),
+        );
         for mover in SIDES {
             scatter::<S, _, 2>(&columns[parity(mover)..], blocks(mover), values);
         }

@@ -1,6 +1,6 @@
 //! A quick, seeded run of the checks that `.ci/fuzz` gives to a coverage-guided fuzzer.
 
-mod table;
+pub mod table;
 mod text;
 
 use proptest::prelude::*;
@@ -27,6 +27,12 @@ fn small_tables() -> Vec<Vec<u8>> {
                     .unwrap(),
             );
         }
+    }
+    // The first has the layout of `small`, and the others store moves.
+    for (rows, columns) in [(2, 3), (5, 6), (26, 3)] {
+        let grid = Grid::random(rows, columns, -999_999_999..=999_999_999, 1);
+        let mut builder = Builder::new().encoding(Encoding::Tiny);
+        tables.push(builder.to_vec(&grid.game()).unwrap());
     }
     tables
 }

@@ -1,7 +1,10 @@
 //! Whatever the bytes are, the reader neither panics nor hangs, and its probes agree with each other.
 
 use retrotab::internal::chunk::{Chunks, checksum, chunk_checksum};
-use retrotab::internal::{block::Entry, header, section};
+use retrotab::internal::{
+    block::{Entry, Stored},
+    header, section,
+};
 use retrotab::{AnyTable, Encoding, GridGame, Index, Table, TableFile};
 
 // The header's fields, as docs/format.md places them.
@@ -24,13 +27,14 @@ pub fn check(bytes: &[u8]) {
 /// The file with the length and the checksums that its header implies, so that damage gets past them.
 pub fn repaired(bytes: &[u8]) -> Option<Vec<u8>> {
     let field = |at: usize| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
-    let encoding = Encoding::ALL.get(usize::from(*bytes.get(ENCODING)?))?;
+    let encoding = Encoding::KNOWN.get(usize::from(*bytes.get(ENCODING)?))?;
     let start = field(PARAMETERS)?
         .checked_mul(8)?
         .checked_add(header::LEN as u64)?;
     let directory_len = match (*bytes.get(VERSION)?, field(ENTRIES)?) {
         (1, blocks) => encoding
-            .packed_blocks()?
+            .packed_blocks()
+            .unwrap_or(Stored::Even)
             .entries(blocks)
             .checked_mul(Entry::LEN)?,
         (_, sections) => sections.checked_mul(section::ENTRY_LEN)?,
@@ -112,7 +116,12 @@ fn probe_moves<G: GridGame>(table: &Table<'_, G>, position: G::Position) {
     let (Ok(best), Ok(moves), Ok(tied)) = (best, moves, tied) else {
         return;
     };
-    assert_eq!(best, moves.first().map(|first| first.action));
+    // A stored move can be forged apart from the values, but it is always legal.
+    let stored = <G as retrotab::play::Playable>::stored_best_action(table, position);
+    match stored.unwrap() {
+        Some(cell) => assert!(best == Some(cell) && table.game().play(position, cell).is_ok()),
+        None => assert_eq!(best, moves.first().map(|first| first.action)),
+    }
     assert_eq!(tied, moves.iter().filter(|each| each.best).count());
     assert_eq!(moves.len(), table.game().moves(position).count());
     for each in moves {
