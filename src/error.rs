@@ -46,6 +46,16 @@ pub enum Error {
         "expected a built-in game, found a table of {game}, which only that game's own Rust code can probe"
     )]
     NotBuiltIn { game: GameName },
+    #[error(
+        "expected a game that was solved from its rules, found a table of {game}, which has no keys"
+    )]
+    NotByKey { game: GameName },
+    #[error("the table is of other rules: expected another name than {game}, or other parameters")]
+    OtherRules { game: GameName },
+    #[error(
+        "a `tiny` table has no keys, so it answers only positions that are reached by playing from the start; for any other, use `fast`"
+    )]
+    NoKeys,
 }
 
 /// A region of a table file.

@@ -106,7 +106,8 @@ impl<'a> TableFile<'a> {
         decode_parameters(&self.bytes[self.regions.parameters.clone()])
     }
 
-    /// The number of positions that the index covers.
+    /// The number of positions that the index covers or, for a game given by its rules, of keys that
+    /// play reaches.
     pub fn positions(&self) -> u64 {
         self.header.positions
     }
@@ -181,13 +182,14 @@ impl<'a> TableFile<'a> {
     }
 
     pub(crate) fn expect_game<G: Game>(&self) -> Result<(), Error> {
-        if self.is_of::<G>() {
-            return Ok(());
+        self.expect_name(G::NAME)
+    }
+
+    pub(crate) fn expect_name(&self, expected: &'static str) -> Result<(), Error> {
+        match self.header.game {
+            found if found.as_bytes() == expected.as_bytes() => Ok(()),
+            found => Err(Error::WrongGame { expected, found }),
         }
-        Err(Error::WrongGame {
-            expected: G::NAME,
-            found: self.header.game,
-        })
     }
 
     /// The first `N` parameters, which a built-in game uses for sizes and tags.

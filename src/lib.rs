@@ -16,7 +16,8 @@
 //! ```
 //!
 //! Start at [`tictactoe`] or [`staircase`], at [`AnyTable`] for a file of unknown game, or at
-//! [`Game`] to tabulate a game of your own. [`Table`] has the probes that all of them share.
+//! [`rules`] to solve a game of your own; [`Game`] is for one that has a perfect index. [`Table`] has
+//! the probes that all of them share.
 //!
 //! # Features
 //!
@@ -45,6 +46,7 @@ mod grid;
 pub mod play;
 mod position_error;
 mod prefetch;
+pub mod rules;
 pub mod staircase;
 mod table;
 pub mod tictactoe;
@@ -76,7 +78,7 @@ pub mod host {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bits::{low_ones, places, subsets};
-    pub use crate::format::{block, chunk, header, retrieval, section};
+    pub use crate::format::{block, chunk, header, retrieval, section, shards};
     pub use crate::prefetch::prefetch;
     pub use crate::staircase::layout as staircase;
     pub use crate::staircase::tiny as tiny_staircase;

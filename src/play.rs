@@ -8,7 +8,8 @@ use core::hash::Hash;
 
 use crate::{Error, Game, PositionError, Side, Step, Table, TableFile};
 
-/// A game that a [`Table`] can hold. Every [`Game`] is one, and its methods mean the same here.
+/// A game that a [`Table`] can hold. Every [`Game`] is one, and its methods mean the same here; so
+/// are [`Keyed`](crate::rules::Keyed) and [`Played`](crate::rules::Played) rules.
 /// Use it as a bound; only this crate implements it.
 pub trait Playable: Sized + Sealed {
     /// A state of the game, the side to move included.
@@ -17,6 +18,21 @@ pub trait Playable: Sized + Sealed {
     type Action: Copy + Eq + Debug;
     /// What a probe returns.
     type Value: Copy + Debug;
+
+    /// Tells the two kinds of game apart, for a trait of another crate that serves both.
+    #[doc(hidden)]
+    type Kind;
+
+    /// Whether play can come back to a position.
+    #[doc(hidden)]
+    const MAY_REPEAT: bool = false;
+
+    /// Whether play that has led from `earlier` to `later` has come round.
+    #[doc(hidden)]
+    #[inline]
+    fn repeats(&self, earlier: Self::Position, later: Self::Position) -> bool {
+        earlier == later
+    }
 
     /// The side to move.
     fn to_move(&self, position: Self::Position) -> Side;
@@ -95,6 +111,7 @@ impl<G: Game> Playable for G {
     type Position = G::Position;
     type Action = G::Action;
     type Value = G::Value;
+    type Kind = crate::Index;
 
     #[inline(always)]
     fn to_move(&self, position: G::Position) -> Side {

@@ -90,6 +90,10 @@ pub enum PositionError {
     Unclosed,
     #[error("the brackets are nested too deeply for a board")]
     TooDeep,
+    #[error(
+        "the position is not in the table, which holds those that play from the start can reach"
+    )]
+    NotInTable,
 }
 
 /// A size, a line length or a score that is past the limits. Rows and columns count from 1.

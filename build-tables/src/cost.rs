@@ -31,6 +31,15 @@ pub struct Cost {
 }
 
 impl Cost {
+    /// That of a game whose positions have yet to be found.
+    pub(crate) const UNKNOWN: Cost = Cost {
+        positions: 0,
+        memory: 0,
+        least_memory: 0,
+        disk: 0,
+        least_disk: 0,
+    };
+
     /// Adds what any build holds, whatever its encoding.
     pub(crate) fn with_overheads(self, threads: usize) -> Cost {
         let overheads = self.disk.min(HUGE_PAGE) + MEMORY_A_THREAD * (threads as u64 - 1);

@@ -45,9 +45,21 @@ pub enum BuildError {
     BrokenGame { position: String, fault: Fault },
     #[error(transparent)]
     Position(#[from] PositionError),
+    #[error(
+        "not enough memory: the game outgrew the {} available, with {found} positions found; more tiers or symmetries would take less",
+        ByteCount(*available)
+    )]
+    Outgrown { found: u64, available: u64 },
+    #[error(
+        "tier {tier} has moves within it and {positions} unfinished positions, which is past the limit; give the game more tiers"
+    )]
+    TierTooLarge { tier: u64, positions: u64 },
+    #[error("the build's working files were changed while it ran")]
+    WorkChanged,
 }
 
-/// A way in which an implementation of [`Game`](retrotab::Game) breaks the trait's contract.
+/// A way in which an implementation of [`Game`](retrotab::Game) or of
+/// [`Rules`](retrotab::rules::Rules) breaks the trait's contract.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
@@ -72,4 +84,30 @@ pub enum Fault {
         "it and its successor {next} are both in odd blocks, which `small` leaves out; use `fast`"
     )]
     BothLeftOut { next: String },
+    #[error("it is the position of key {expected}, but its key is {found}")]
+    KeyMismatch { expected: u128, found: u128 },
+    #[error("it is in tier {found}, but another position with its key is in tier {expected}")]
+    TierMismatch { expected: u64, found: u64 },
+    #[error("a move lowers the tier, from {from} to {next} in tier {to}")]
+    TierFalls { next: String, from: u64, to: u64 },
+    #[error("under `sum` play may not come back to a position, but it {}", cycle(*moves, through))]
+    CycleUnderSum { moves: usize, through: Vec<String> },
+    #[error("positions with its key differ in their moves, or the rules change from call to call")]
+    Unsteady,
+}
+
+/// `through` has the first of the positions on the way.
+fn cycle(moves: usize, through: &[String]) -> String {
+    let more = if through.len() + 1 < moves {
+        ", and more"
+    } else {
+        ""
+    };
+    match moves {
+        1 => "does so in one move".into(),
+        _ => format!(
+            "does so in {moves} moves, through {}{more}",
+            through.join(", then ")
+        ),
+    }
 }

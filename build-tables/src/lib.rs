@@ -37,12 +37,14 @@ mod output;
 mod progress;
 pub mod search;
 mod solvable;
+mod solver;
 mod verify;
+mod walk;
 mod workers;
 
-pub use builder::Builder;
 #[cfg(feature = "files")]
 pub use builder::Report;
+pub use builder::{Buildable, Builder};
 pub use cost::{ByteCount, Cost};
 pub use error::{BuildError, Fault};
 pub use progress::Progress;

@@ -10,6 +10,11 @@ pub struct Progress {
     pub done: u64,
     /// The positions in the table.
     pub total: u64,
+    /// Whether the positions of a game given by its rules are still being found. Until they all
+    /// are, `total` counts those found so far.
+    pub is_finding: bool,
+    /// The bytes of memory that the positions of such a game take now.
+    pub memory: Option<u64>,
 }
 
 impl Progress {
@@ -19,6 +24,8 @@ impl Progress {
         Progress {
             done: done as u64,
             total: positions,
+            is_finding: false,
+            memory: None,
         }
     }
 }

@@ -13,6 +13,7 @@ pub use built_in::{BuiltIn, Form, Refusal};
 #[cfg(feature = "alloc")]
 pub use erased::{AnyMove, Grid, GridTable};
 
+use crate::rules::{KeyTable, Summary};
 use crate::staircase::{Profile, Staircase};
 use crate::tictactoe::{Board, TicTacToe};
 use crate::{Error, Table, TableFile};
@@ -34,8 +35,10 @@ pub enum AnyTable<'a> {
     TicTacToe(Table<'a, TicTacToe>),
     /// A staircase.
     Staircase(Table<'a, Staircase<'a>>),
-    /// A game that is not built in. Only its own code can probe it.
+    /// A game that has an index and is not built in. Only its own code can probe it.
     Other(TableFile<'a>),
+    /// A game that was solved from its rules. Without them it can be probed by key.
+    Rules(KeyTable<'a>),
 }
 
 impl<'a> AnyTable<'a> {
@@ -46,7 +49,10 @@ impl<'a> AnyTable<'a> {
     /// [`Error::Unsupported`] if the game's rule, index or encoding needs a later release, and
     /// [`Error::Damaged`] or [`Error::WrongParameters`] if the file describes no such game.
     pub fn new(file: TableFile<'a>) -> Result<Self, Error> {
-        if file.is_of::<TicTacToe>() {
+        // Someone's own rules may well have the name of a built-in game.
+        if Summary::of(&file)?.is_some() {
+            KeyTable::new(file).map(AnyTable::Rules)
+        } else if file.is_of::<TicTacToe>() {
             file.try_into().map(AnyTable::TicTacToe)
         } else if file.is_of::<Staircase<'_>>() {
             file.try_into().map(AnyTable::Staircase)
@@ -61,6 +67,7 @@ impl<'a> AnyTable<'a> {
         match self {
             AnyTable::TicTacToe(table) => AnyTable::TicTacToe(table.checked()),
             AnyTable::Staircase(table) => AnyTable::Staircase(table.checked()),
+            AnyTable::Rules(table) => AnyTable::Rules(table.checked()),
             other @ AnyTable::Other(_) => other,
         }
     }
@@ -71,6 +78,7 @@ impl<'a> AnyTable<'a> {
             AnyTable::TicTacToe(table) => table.file(),
             AnyTable::Staircase(table) => table.file(),
             AnyTable::Other(file) => file,
+            AnyTable::Rules(table) => table.file(),
         }
     }
 
@@ -82,7 +90,18 @@ impl<'a> AnyTable<'a> {
         match self {
             AnyTable::TicTacToe(table) => Ok(table),
             AnyTable::Staircase(table) => Ok(table),
-            AnyTable::Other(file) => Err(not_built_in(file)),
+            AnyTable::Other(_) | AnyTable::Rules(_) => Err(not_built_in(self.file())),
+        }
+    }
+
+    /// The probes of a game that was solved from its rules; [`Error::NotByKey`] for any other.
+    #[doc(hidden)]
+    pub fn by_key(&self) -> Result<&KeyTable<'a>, Error> {
+        match self {
+            AnyTable::Rules(table) => Ok(table),
+            _ => Err(Error::NotByKey {
+                game: self.file().header.game,
+            }),
         }
     }
 
@@ -93,7 +112,7 @@ impl<'a> AnyTable<'a> {
         match self {
             AnyTable::TicTacToe(table) => Ok(visitor.visit(table)),
             AnyTable::Staircase(table) => Ok(visitor.visit(table)),
-            AnyTable::Other(file) => Err(not_built_in(file)),
+            AnyTable::Other(_) | AnyTable::Rules(_) => Err(not_built_in(self.file())),
         }
     }
 }

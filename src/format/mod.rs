@@ -15,6 +15,8 @@ pub mod header;
 pub mod retrieval;
 #[doc(hidden)]
 pub mod section;
+#[doc(hidden)]
+pub mod shards;
 
 use core::fmt;
 use core::str::FromStr;

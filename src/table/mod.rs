@@ -1,12 +1,15 @@
 //! The one reader: probes for any game.
 
 mod batch;
+mod by_key;
 mod checks;
+mod line;
 mod moves;
 mod open;
 mod packed;
 pub mod source;
 
+pub use by_key::KeyTable;
 pub use moves::Move;
 
 use crate::play::Playable;
@@ -118,8 +121,10 @@ impl<'a, G: Playable> Table<'a, G> {
         self.full_probe(position, present)
     }
 
+    /// Its sections, read as its probes read them.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn source(&self) -> Source<'_> {
+    pub fn source(&self) -> Source<'_> {
         Source {
             file: &self.file,
             checks: self.checks.as_ref(),

@@ -92,7 +92,7 @@ impl<G: Playable> Table<'_, G> {
     /// Where the table stores moves, `known` carries the score from each position of a line to the
     /// next, so that the whole line looks up one.
     #[inline]
-    fn best_move_knowing(
+    pub(super) fn best_move_knowing(
         &self,
         position: G::Position,
         known: &mut Option<i64>,
@@ -113,18 +113,6 @@ impl<G: Playable> Table<'_, G> {
             }
         }
         Ok(best.map(|best| self.present_ranked(position, best, best.0.0)))
-    }
-
-    /// The best move of each side in turn, to the end of the game. An error ends the line.
-    pub fn best_line(&self, position: G::Position) -> impl Iterator<Item = Result<Move<G>, Error>> {
-        let (mut position, mut known) = (Some(position), None);
-        core::iter::from_fn(move || {
-            let best = self
-                .best_move_knowing(position.take()?, &mut known)
-                .transpose()?;
-            position = best.as_ref().ok().map(|best| best.next);
-            Some(best)
-        })
     }
 
     fn ranked(&self, position: G::Position) -> impl Iterator<Item = Result<Ranked<G>, Error>> {

@@ -6,7 +6,7 @@ use super::checks::Checks;
 use crate::bytes::array_at;
 use crate::format::section::{self, Name};
 use crate::prefetch::prefetch;
-use crate::{Error, Part, TableFile};
+use crate::{Encoding, Error, Part, TableFile};
 
 /// A file, and the checks that its reads must pass.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,15 @@ pub struct Source<'t> {
 }
 
 impl<'t> Source<'t> {
+    pub(crate) fn unchecked(file: &'t TableFile<'t>) -> Source<'t> {
+        Source { file, checks: None }
+    }
+
+    #[inline]
+    pub(crate) fn encoding(self) -> Encoding {
+        self.file.encoding()
+    }
+
     /// The section of this name. A table without it is of a kind that this release lacks.
     #[inline]
     pub fn section(self, name: Name) -> Result<Span<'t>, Error> {
@@ -73,6 +82,12 @@ impl<'t> Span<'t> {
             checks.cover(file, self.start, self.end - self.start)?;
         }
         Ok(&file.bytes[self.start as usize..self.end as usize])
+    }
+
+    /// All its bytes, under their checksums even if the table is not checked.
+    pub(crate) fn verified(self) -> Result<&'t [u8], Error> {
+        self.source.file.verify_range(self.start..self.end)?;
+        self.bytes()
     }
 
     /// The `N` bytes at an offset from its start.

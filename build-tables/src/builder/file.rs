@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Builder, check_memory};
+use super::{Buildable, Builder, check_memory};
+use crate::BuildError;
 use crate::output::{FileSink, Paths};
-use crate::{BuildError, Solvable};
 
 /// What a build to a file did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,10 +28,10 @@ impl Builder<'_> {
     /// [`BuildError::NotEnoughDisk`].
     pub fn check_room(
         &self,
-        game: &impl Solvable,
+        game: &impl Buildable,
         path: impl AsRef<Path>,
     ) -> Result<(), BuildError> {
-        let (cost, paths) = (self.cost_on_one_thread(game)?, Paths::of(path.as_ref())?);
+        let (cost, paths) = (game.foreseen_cost(self)?, Paths::of(path.as_ref())?);
         paths.check()?;
         check_memory(cost, 0)?;
         paths.check_disk(cost.least_disk)
@@ -41,10 +41,10 @@ impl Builder<'_> {
     #[cfg(feature = "command")]
     pub(crate) fn check_likely_room(
         &self,
-        game: &impl Solvable,
+        game: &impl Buildable,
         path: &Path,
     ) -> Result<(), BuildError> {
-        let cost = self.cost_on_one_thread(game)?;
+        let cost = game.foreseen_cost(self)?;
         crate::machine::check_memory(cost.memory)?;
         Paths::of(path)?.check_disk(cost.disk)
     }
@@ -60,7 +60,8 @@ impl Builder<'_> {
     /// and group.
     ///
     /// Until then the work is in `path.partial` and `path.journal`. If the build is stopped, killed
-    /// or out of disk, the same call resumes from them.
+    /// or out of disk, the same call resumes from them. A `tiny` table of a game given by its rules
+    /// also has `path.partial-keys` and `path.journal-keys`.
     ///
     /// # Errors
     ///
@@ -69,23 +70,25 @@ impl Builder<'_> {
     /// was at `path` is still there.
     pub fn to_file(
         &mut self,
-        game: &impl Solvable,
+        game: &impl Buildable,
         path: impl AsRef<Path>,
     ) -> Result<Report, BuildError> {
-        let positions = self.cost_on_one_thread(game)?.positions;
+        game.foreseen_cost(self)?;
         self.unless_forced(|| self.check_room(game, &path))?;
         let mut sink = FileSink::open(Paths::of(path.as_ref())?)?;
         let journal = sink.journal()?;
-        match self.write(game, &mut sink, Some(journal)) {
-            Ok(resumed_bytes) => Ok(Report {
-                positions,
+        match game.write_table(self, &mut sink, Some(journal)) {
+            Ok(written) => Ok(Report {
+                positions: written.positions,
                 bytes: sink.publish()?,
-                resumed_bytes,
+                resumed_bytes: written.resumed_bytes,
             }),
             Err(
                 resumable @ (BuildError::Stopped
                 | BuildError::Io { .. }
-                | BuildError::AllocationFailed { .. }),
+                | BuildError::AllocationFailed { .. }
+                | BuildError::NotEnoughDisk { .. }
+                | BuildError::Outgrown { .. }),
             ) => Err(resumable),
             Err(lasting) => {
                 sink.discard();

@@ -1,7 +1,9 @@
 //! The front door: options, and the three things to do with a game.
 
+mod buildable;
 #[cfg(feature = "files")]
 mod file;
+mod rules;
 #[cfg(test)]
 mod same_bytes;
 
@@ -21,11 +23,12 @@ use crate::output::{Journal, Sink, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;
 use crate::{BuildError, Cost, Progress, Solvable, machine};
+pub use buildable::Buildable;
 #[cfg(feature = "files")]
 pub use file::Report;
 
 /// Solves games. The same game and encoding give the same bytes on any machine and any number of
-/// threads. Memory holds two levels of positions, not the table.
+/// threads. Memory holds a few levels or tiers of positions, not the table.
 pub struct Builder<'a> {
     encoding: Option<Encoding>,
     threads: Option<NonZero<usize>>,
@@ -75,7 +78,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Calls `watcher` on the calling thread as the work goes on, every few milliseconds for the
-    /// built-in games and after each level for others. If it breaks, the build ends with
+    /// built-in games and for rules, and after each level for others. If it breaks, the build ends with
     /// [`BuildError::Stopped`].
     #[must_use]
     pub fn on_progress(self, watcher: impl FnMut(Progress) -> ControlFlow<()> + 'a) -> Self {
@@ -83,16 +86,17 @@ impl<'a> Builder<'a> {
         Builder { watcher, ..self }
     }
 
-    /// What building `game` would take. This is quick for a built-in game of any size.
+    /// What building `game` would take. This is quick for a built-in game of any size. A game
+    /// given by its rules has its positions found, which is about half of a build's work.
     ///
     /// # Errors
     ///
     /// [`BuildError::UnsuitedEncoding`] if the game lacks the encoding. For a game of your own,
     /// [`BuildError::NoPositions`], [`BuildError::LevelOutOfRange`], or
-    /// [`BuildError::AllocationFailed`] if it has too many blocks to list.
-    pub fn cost(&self, game: &impl Solvable) -> Result<Cost, BuildError> {
-        let plan = self.plan(game)?.1;
-        Ok(plan.cost(game, plan.threads(self.threads)))
+    /// [`BuildError::AllocationFailed`] if it has too many blocks to list. For rules,
+    /// [`BuildError::BrokenGame`] or [`BuildError::Outgrown`].
+    pub fn cost(&self, game: &impl Buildable) -> Result<Cost, BuildError> {
+        game.likely_cost(self, &mut |_| ControlFlow::Continue(()))
     }
 
     /// The value of one position, with no table made.
@@ -133,22 +137,17 @@ impl<'a> Builder<'a> {
     ///   cannot fit, or else when the table outgrows the memory;
     /// - [`BuildError::Stopped`] if the watcher breaks;
     /// - [`BuildError::BadName`] or [`BuildError::BrokenGame`] if a game of your own breaks the
-    ///   contract of [`Game`](retrotab::Game).
-    pub fn to_vec(&mut self, game: &impl Solvable) -> Result<Vec<u8>, BuildError> {
-        let cost = self.cost_on_one_thread(game)?;
+    ///   contract of [`Game`](retrotab::Game) or [`Rules`](retrotab::rules::Rules).
+    pub fn to_vec(&mut self, game: &impl Buildable) -> Result<Vec<u8>, BuildError> {
+        let cost = game.foreseen_cost(self)?;
         self.unless_forced(|| check_memory(cost, cost.least_disk))?;
         let mut bytes = Vec::new();
         // This only saves growing: the table may be far smaller.
         if machine::check_address_space(cost.memory.saturating_add(cost.disk)).is_ok() {
             let _ = bytes.try_reserve(cost.disk.try_into().unwrap_or(usize::MAX));
         }
-        self.write(game, &mut bytes, None)?;
+        game.write_table(self, &mut bytes, None)?;
         Ok(bytes)
-    }
-
-    /// What decides whether a build fits, since it gives up threads to do so.
-    fn cost_on_one_thread(&self, game: &impl Solvable) -> Result<Cost, BuildError> {
-        Ok(self.plan(game)?.1.cost(game, 1))
     }
 
     fn unless_forced(

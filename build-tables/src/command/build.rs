@@ -16,7 +16,7 @@ use retrotab::{Encoding, GameError};
 use super::bar::Bar;
 use super::staircase_source::StaircaseSource;
 use super::{interrupt, tell};
-use crate::{BuildError, Builder, ByteCount, Solvable};
+use crate::{BuildError, Buildable, Builder, ByteCount};
 
 /// Solve a game and write its table
 ///
@@ -151,7 +151,7 @@ fn gist(rule: Rule) -> &'static str {
 }
 
 /// `remark` ends the summary.
-pub fn build(game: &impl Solvable, options: &Options, remark: &str) -> Result<()> {
+pub fn build(game: &impl Buildable, options: &Options, remark: &str) -> Result<()> {
     let mut builder = Builder::new()
         .threads(options.threads.map_or(0, NonZero::get))
         .force(options.force);
@@ -168,8 +168,12 @@ pub fn build(game: &impl Solvable, options: &Options, remark: &str) -> Result<()
     }
 }
 
-fn estimate(builder: &Builder<'_>, game: &impl Solvable, output: &Path) -> Result<()> {
-    let cost = builder.cost(game)?;
+fn estimate(builder: &Builder<'_>, game: &impl Buildable, output: &Path) -> Result<()> {
+    let mut bar = Bar::new("counting");
+    let cost = game.likely_cost(builder, &mut move |progress| {
+        bar.update(progress);
+        ControlFlow::Continue(())
+    })?;
     let mut out = io::stdout().lock();
     writeln!(out, "positions  {}", HumanCount(cost.positions))?;
     writeln!(out, "memory     {}", ByteCount(cost.memory))?;
@@ -181,7 +185,7 @@ fn estimate(builder: &Builder<'_>, game: &impl Solvable, output: &Path) -> Resul
     Ok(())
 }
 
-fn warn_if_tight(builder: &Builder<'_>, game: &impl Solvable, output: &Path) {
+fn warn_if_tight(builder: &Builder<'_>, game: &impl Buildable, output: &Path) {
     let (room, needed, available) = match builder.check_likely_room(game, output) {
         Err(BuildError::NotEnoughMemory { needed, available }) => ("memory", needed, available),
         Err(BuildError::NotEnoughDisk { needed, available }) => ("disk", needed, available),
@@ -193,7 +197,7 @@ fn warn_if_tight(builder: &Builder<'_>, game: &impl Solvable, output: &Path) {
     ));
 }
 
-fn write(builder: Builder<'_>, game: &impl Solvable, output: &Path, remark: &str) -> Result<()> {
+fn write(builder: Builder<'_>, game: &impl Buildable, output: &Path, remark: &str) -> Result<()> {
     if builder.check_room(game, output).is_ok() {
         warn_if_tight(&builder, game, output);
     }
@@ -215,7 +219,11 @@ fn write(builder: Builder<'_>, game: &impl Solvable, output: &Path, remark: &str
                 BuildError::Io { path, error }
             )
         }
-        Err(refusal @ (BuildError::NotEnoughMemory { .. } | BuildError::NotEnoughDisk { .. })) => {
+        Err(
+            refusal @ (BuildError::NotEnoughMemory { .. }
+            | BuildError::NotEnoughDisk { .. }
+            | BuildError::Outgrown { .. }),
+        ) => {
             bail!("{refusal}; --force tries all the same")
         }
         built => built?,

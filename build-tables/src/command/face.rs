@@ -42,7 +42,7 @@ pub trait Face: Sync {
     fn list(
         &self,
         only_reachable: bool,
-    ) -> impl Iterator<Item = impl Iterator<Item = Self::Position> + Send>;
+    ) -> impl Iterator<Item = Result<impl Iterator<Item = Self::Position> + Send>>;
 
     /// Proves every value from the rules.
     fn prove(&self, watcher: &mut Watcher<'_>) -> Result<(), VerifyError>;

@@ -98,7 +98,7 @@ impl<G: BuiltIn> Face for Grid<'_, G> {
     fn list(
         &self,
         only_reachable: bool,
-    ) -> impl Iterator<Item = impl Iterator<Item = G::Position> + Send> {
+    ) -> impl Iterator<Item = Result<impl Iterator<Item = G::Position> + Send>> {
         let game = self.game();
         let run = move |block, slots: std::ops::Range<u64>| {
             // A board with two winners has a slot, but is no position.
@@ -111,7 +111,7 @@ impl<G: BuiltIn> Face for Grid<'_, G> {
         (0..game.blocks()).flat_map(move |block| {
             let len = game.block_len(block);
             let starts = (0..len).step_by(SLOTS_A_RUN as usize);
-            starts.map(move |start| run(block, start..len.min(start + SLOTS_A_RUN)))
+            starts.map(move |start| Ok(run(block, start..len.min(start + SLOTS_A_RUN))))
         })
     }
 

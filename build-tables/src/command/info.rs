@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use indicatif::HumanCount;
 use retrotab::AnyTable;
+use retrotab::rules::KeyTable;
 use serde::Serialize;
 
 use super::json;
@@ -53,14 +54,27 @@ struct Info<'t> {
     #[serde(skip_serializing_if = "Option::is_none")]
     parameters: Option<Vec<i64>>,
     positions: u64,
+    /// Only for a game that was solved from its rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    for_mover: Option<Outcomes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scoring: Option<&'static str>,
     encoding: &'static str,
     bytes: u64,
     format_version: u32,
 }
 
+#[derive(Serialize)]
+struct Outcomes {
+    wins: u64,
+    draws: u64,
+    losses: u64,
+}
+
 impl<'t> Info<'t> {
     fn of(table: &'t AnyTable<'_>) -> Info<'t> {
         let (file, grid) = (table.file(), table.erased().ok().map(|table| table.grid()));
+        let summary = table.by_key().ok().map(KeyTable::summary);
         Info {
             game: file.game_name(),
             rows: grid.map(|grid| grid.rows),
@@ -69,6 +83,12 @@ impl<'t> Info<'t> {
             rule: grid.and_then(|grid| grid.rule),
             parameters: grid.is_none().then(|| file.parameters().collect()),
             positions: file.positions(),
+            for_mover: summary.map(|it| Outcomes {
+                wins: it.wins,
+                draws: it.draws,
+                losses: it.losses,
+            }),
+            scoring: summary.map(|it| it.scoring.name()),
             encoding: file.encoding().name(),
             bytes: file.as_bytes().len() as u64,
             format_version: file.format_version(),
@@ -89,6 +109,16 @@ impl<'t> Info<'t> {
             row("parameters", &format!("{parameters:?}"))?;
         }
         row("positions", &HumanCount(self.positions))?;
+        if let Some(it) = &self.for_mover {
+            let [wins, draws, losses] = [it.wins, it.draws, it.losses].map(HumanCount);
+            row(
+                "the mover",
+                &format!("wins {wins}, draws {draws}, loses {losses}"),
+            )?;
+        }
+        if let Some(scoring) = self.scoring {
+            row("scoring", &scoring)?;
+        }
         row("encoding", &self.encoding)?;
         let (bytes, bits) = (self.bytes, 8.0 * self.bytes as f64 / self.positions as f64);
         let size = format!("{} ({bits:.2} bits a position)", HumanCount(bytes));

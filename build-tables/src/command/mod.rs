@@ -21,6 +21,7 @@ mod play;
 mod query;
 mod record;
 mod rows;
+mod served;
 mod show;
 mod source;
 mod staircase_source;
@@ -34,7 +35,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-pub use own::{Notation, run, run_from};
+pub use own::{Notation, run, run_from, run_rules};
 
 /// Solve every position of a two-player game once, then look them up in constant time
 #[derive(Parser)]

@@ -1,32 +1,32 @@
 //! The command for a game that is not built in.
 
-use std::collections::{HashSet, VecDeque};
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use clap::{Arg, ArgMatches, Args, FromArgMatches, Subcommand, value_parser};
-use retrotab::play::Playable;
-use retrotab::{Table, TableFile, Worth};
+use retrotab::rules::{Played, Rules};
+use retrotab::{Table, TableFile};
 
 use super::build::{self, Options};
-use super::face::{Face, Label};
+use super::served::{Plain, Served};
 use super::table_path::{Games, View};
-use super::{Reading, finish, picture};
-use crate::progress::Watcher;
-use crate::{Solvable, VerifyError, verify_deep};
-
-const POSITIONS_A_RUN: usize = 1 << 10;
+use super::{Reading, finish};
 
 /// How people read and write a game's positions and moves.
 pub trait Notation<Position, Action> {
-    /// Reads a position. The text `start` is the one that play starts from.
+    /// Reads a position. A game with an index must read `start` as the one that play starts from.
+    ///
+    /// A game given by its rules may leave this out. The command reads `start` for it, and takes a
+    /// text that this refuses as the moves from there.
     ///
     /// # Errors
     ///
     /// What is wrong with the text, in words for whoever typed it.
-    fn parse(&self, text: &str) -> Result<Position, String>;
+    fn parse(&self, text: &str) -> Result<Position, String> {
+        let _ = text;
+        Err(String::new())
+    }
 
     /// Writes a position on one line.
     fn print(&self, position: Position) -> String;
@@ -43,7 +43,7 @@ pub trait Notation<Position, Action> {
 /// Gives a game the subcommands `build`, `query`, `show`, `play`, `info`, `verify` and `export`,
 /// and runs the one that the arguments of the process name.
 ///
-/// The game is [`Solvable`], has a [`Notation`], and its values convert to [`Worth`], as `i64`
+/// The game is [`Solvable`](crate::Solvable), has a [`Notation`], and its values convert to [`Worth`](retrotab::Worth), as `i64`
 /// does. Each of `parameters` is a flag of `build` and its default. `new` makes the game from those
 /// flags or from a table, so it takes the game's [parameters](retrotab::Game::parameters) in order.
 ///
@@ -57,6 +57,23 @@ pub fn run<G: Served, const N: usize>(
     new: impl Fn([i64; N]) -> Result<G, String>,
 ) -> ExitCode {
     run_from(std::env::args_os(), parameters, new)
+}
+
+/// [`run`], for a game given by its [`Rules`] and its [`Notation`].
+///
+/// ```text
+/// fn main() -> ExitCode {
+///     command::run_rules([("pits", 4), ("seeds", 3)], Kalah::new)
+/// }
+/// ```
+pub fn run_rules<R, const N: usize>(
+    parameters: [(&'static str, i64); N],
+    new: impl Fn([i64; N]) -> Result<R, String>,
+) -> ExitCode
+where
+    R: Rules<Position: Send + Sync> + Notation<R::Position, R::Action> + Sync,
+{
+    run(parameters, |parameters| new(parameters).map(Played::new))
 }
 
 /// [`run`], on other arguments than those of the process.
@@ -90,55 +107,13 @@ fn for_any_game(subcommand: clap::Command) -> clap::Command {
         "table" => arg.help("A table that `build` wrote"),
         "position" => arg.help("A position [default: start]"),
         "positions" => arg.help("A position, or start [default: one a line on standard input]"),
+        "encoding" => arg.help(
+            "fast: the quickest probes. tiny: the smallest, where the game has it [default: fast]",
+        ),
         "side" => arg.value_parser(["first", "second"]),
         "reachable" => arg.hide(true),
         _ => arg,
     })
-}
-
-/// A kind of game that [`run`] serves: how it is built, proved and listed.
-pub trait Served: Playable<Position: Send + Sync, Value: Into<Worth>> + Sync {
-    const NAME: &'static str;
-
-    fn notation(&self) -> &impl Notation<Self::Position, Self::Action>;
-
-    fn build(&self, options: &Options) -> Result<()>;
-
-    fn prove(table: &Table<'_, Self>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError>;
-
-    /// What `export` prints.
-    fn list(table: &Table<'_, Self>, start: Self::Position)
-    -> impl Iterator<Item = Self::Position>;
-}
-
-impl<G> Served for G
-where
-    G: Solvable<Position: Send + Sync, Value: Into<Worth>> + Notation<G::Position, G::Action>,
-{
-    const NAME: &'static str = G::NAME;
-
-    fn notation(&self) -> &impl Notation<G::Position, G::Action> {
-        self
-    }
-
-    fn build(&self, options: &Options) -> Result<()> {
-        build::build(self, options, "")
-    }
-
-    fn prove(table: &Table<'_, G>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
-        verify_deep(table, watcher)
-    }
-
-    /// All that play reaches, breadth first. An index may have slots that no play does.
-    fn list(table: &Table<'_, G>, start: G::Position) -> impl Iterator<Item = G::Position> {
-        let (mut seen, mut waiting) = (HashSet::from([start]), VecDeque::from([start]));
-        std::iter::from_fn(move || {
-            let position = waiting.pop_front()?;
-            let successors = Playable::moves(table.game(), position).map(|step| step.next);
-            waiting.extend(successors.filter(|&next| seen.insert(next)));
-            Some(position)
-        })
-    }
 }
 
 /// The arguments of [`run`].
@@ -154,7 +129,7 @@ impl<G: Served, New: Fn([i64; N]) -> Result<G, String>, const N: usize> Own<New,
         };
         let given = |(name, default)| flags.get_one(name).copied().unwrap_or(default);
         let game = (self.new)(self.parameters.map(given)).map_err(|refusal| anyhow!(refusal))?;
-        game.build(&Options::from_arg_matches(flags)?)
+        build::build(&game, &Options::from_arg_matches(flags)?, "")
     }
 }
 
@@ -165,76 +140,6 @@ impl<G: Served, New: Fn([i64; N]) -> Result<G, String>, const N: usize> Games fo
         let stored = stored.filter(|_| file.game_name() == <G as Served>::NAME);
         let parameters = stored.unwrap_or(self.parameters.map(|(_, default)| default));
         let game = (self.new)(parameters).map_err(|refusal| anyhow!(refusal))?;
-        let start = game.notation().parse("start");
-        let start = start.map_err(|refusal| anyhow!(refusal));
-        let start = start.context("the game's notation must read \"start\"")?;
-        let table = Table::new(file, game)?.checked();
-        view.view(&Plain { table, start })
-    }
-}
-
-/// The face of a game that has only a notation.
-struct Plain<G: Served> {
-    table: Table<'static, G>,
-    start: G::Position,
-}
-
-impl<G: Served> Face for Plain<G> {
-    type Position = G::Position;
-    type Action = G::Action;
-    type Game = G;
-
-    fn table(&self) -> &Table<'_, G> {
-        &self.table
-    }
-
-    fn start(&self) -> G::Position {
-        self.start
-    }
-
-    fn parse(&self, text: &str) -> Result<G::Position> {
-        let position = self.game().notation().parse(text.trim());
-        let position = position.map_err(|refusal| anyhow!(refusal))?;
-        Ok(self.game().admit(position)?)
-    }
-
-    fn write_position(&self, position: G::Position, text: &mut String) {
-        *text += &self.game().notation().print(position);
-    }
-
-    fn write_move(&self, action: G::Action, text: &mut String) {
-        *text += &self.game().notation().print_move(action);
-    }
-
-    fn draw(
-        &self,
-        out: &mut impl Write,
-        position: G::Position,
-        labels: &[Label<G::Action>],
-    ) -> io::Result<()> {
-        let drawing = self.game().notation().draw(position);
-        writeln!(out, "\n{}\n", drawing.trim_end())?;
-        let legal = self.game().moves(position).map(|step| step.action);
-        let legal = Vec::from_iter(legal.map(|action| (self.move_name(action), action)));
-        picture::draw_list(out, &legal, labels)
-    }
-
-    fn list(&self, _: bool) -> impl Iterator<Item = impl Iterator<Item = G::Position> + Send> {
-        let mut all = G::list(&self.table, self.start);
-        std::iter::from_fn(move || {
-            let run = Vec::from_iter(all.by_ref().take(POSITIONS_A_RUN));
-            (!run.is_empty()).then(|| run.into_iter())
-        })
-    }
-
-    fn prove(&self, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
-        G::prove(&self.table, watcher)
-    }
-
-    fn standing(&self, position: G::Position) -> i64 {
-        match self.game().moves(position).next() {
-            Some(_) => 0,
-            None => self.game().final_score(position),
-        }
+        view.view(&Plain::new(Table::new(file, game)?.checked())?)
     }
 }

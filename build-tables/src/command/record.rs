@@ -57,7 +57,8 @@ impl<'t, F: Face> Record<'t, F> {
     /// Whether the table, keeping the turn, has come back to a position.
     pub fn goes_round(&self) -> bool {
         let run = self.plies.iter().rev().take_while(|ply| !ply.is_yours);
-        run.skip(1).any(|ply| ply.played.next == self.position())
+        let repeats = |ply: &Ply<F>| self.face.game().repeats(ply.played.next, self.position());
+        run.skip(1).any(repeats)
     }
 
     /// From the maximiser's side, unless the rule keeps no score.

@@ -49,7 +49,14 @@ impl View for &Args {
             writeln!(out, "With best play {verdict}.")?;
         }
         picture::draw_values(&mut out, face, position, &moves)?;
-        Ok(write_line(&mut out, face, position, &line)?)
+        write_line(&mut out, face, position, &line)?;
+        if line
+            .last()
+            .is_some_and(|last| face.game().moves(last.next).next().is_some())
+        {
+            writeln!(out, "Play has come round, and can go on for ever.")?;
+        }
+        Ok(())
     }
 }
 

@@ -42,8 +42,8 @@ impl TablePath {
         Err(match error.downcast_ref() {
             Some(Error::NotBuiltIn { game }) => anyhow!(
                 "{self}: the command does not know the rules of {game:?}, so only `info` and \
-                 plain `verify` work on this table; for the rest, open it with the retrotab \
-                 library in Rust"
+                 plain `verify` work on this table; for the rest, use that game's own \
+                 command, or open it with the retrotab library in Rust"
             ),
             Some(_) => error.context(self.to_string()),
             None if error.is::<crate::VerifyError>() => error.context(self.to_string()),

@@ -2,6 +2,7 @@
 
 pub mod packed;
 pub mod retrieval;
+pub mod shards;
 mod tiny_boards;
 mod tiny_staircase;
 

@@ -24,6 +24,7 @@ pub struct FileSink {
     unwritten: Vec<u8>,
     unsynced: usize,
     syncing: Option<JoinHandle<io::Result<()>>>,
+    scratch: Option<Paths>,
 }
 
 impl FileSink {
@@ -46,6 +47,7 @@ impl FileSink {
             unwritten: Vec::with_capacity(HUGE_PAGE as usize),
             unsynced: 0,
             syncing: None,
+            scratch: None,
         })
     }
 
@@ -63,6 +65,7 @@ impl FileSink {
         })?;
         // The table is in place, so these cannot fail the build. Syncing a folder takes the right
         // to list it, and without the sync a power cut can only bring the old table back.
+        self.scratch.iter().for_each(Paths::remove_work_files);
         let _ = fs::remove_file(&self.paths.journal);
         #[cfg(unix)]
         let _ = File::open(self.paths.folder()).and_then(|folder| folder.sync_all());
@@ -82,10 +85,10 @@ impl FileSink {
         fs::rename(partial, table)
     }
 
-    /// Removes work that can never be resumed. The error that led here matters more than any of its own.
+    /// Removes work that can never be resumed.
     pub fn discard(self) {
-        let _ = fs::remove_file(&self.paths.partial);
-        let _ = fs::remove_file(&self.paths.journal);
+        self.scratch.iter().for_each(Paths::remove_work_files);
+        self.paths.remove_work_files();
     }
 
     fn attempt<T>(
@@ -164,6 +167,17 @@ impl Sink for FileSink {
             sink.len = len;
             sink.partial.set_len(len)
         })
+    }
+
+    fn check_disk(&self, more: u64) -> Result<(), BuildError> {
+        self.paths.check_disk(self.len + more)
+    }
+
+    fn scratch(&mut self) -> Result<(Box<dyn Sink>, Option<Journal>), BuildError> {
+        let mut sink = FileSink::open(self.paths.scratch())?;
+        self.scratch = Some(self.paths.scratch());
+        let journal = sink.journal()?;
+        Ok((Box::new(sink), Some(journal)))
     }
 }
 

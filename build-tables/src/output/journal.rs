@@ -45,10 +45,16 @@ impl Journal {
         }
     }
 
+    /// Ties the journal to something that the table's header does not tell.
+    pub fn tied_to(self, digest: u64) -> Journal {
+        Journal { digest, ..self }
+    }
+
     /// Ties the journal to the table that has this header.
     pub(super) fn begin(&mut self, header: &[u8]) {
         // Another release may order its work differently.
-        self.first_digest = checksum(&[header, env!("CARGO_PKG_VERSION").as_bytes()].concat());
+        let release = env!("CARGO_PKG_VERSION").as_bytes();
+        self.first_digest = checksum(&[&self.digest.to_le_bytes(), header, release].concat());
         self.digest = self.first_digest;
     }
 

@@ -18,7 +18,7 @@ pub use file_sink::FileSink;
 pub use journal::Journal;
 #[cfg(feature = "files")]
 pub use paths::Paths;
-pub use sink::Sink;
+pub use sink::{Nowhere, Sink};
 #[cfg(feature = "files")]
 pub use work_file::open_work_file;
 pub use writer::Writer;

@@ -23,6 +23,21 @@ impl Paths {
         })
     }
 
+    /// Those of a second table that a build of this one works in.
+    pub(super) fn scratch(&self) -> Paths {
+        Paths {
+            partial: self.table.with_added_extension("partial-keys"),
+            journal: self.table.with_added_extension("journal-keys"),
+            table: self.table.clone(),
+        }
+    }
+
+    /// The error that led here, if any, matters more than one of its own.
+    pub(super) fn remove_work_files(&self) {
+        let _ = fs::remove_file(&self.partial);
+        let _ = fs::remove_file(&self.journal);
+    }
+
     pub fn all(self) -> [PathBuf; 3] {
         [self.table, self.partial, self.journal]
     }

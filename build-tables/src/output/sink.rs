@@ -1,5 +1,6 @@
 //! Where a table's bytes go.
 
+use super::Journal;
 use crate::{BuildError, machine};
 
 /// A table's size is not known in advance, so one in memory asks for room after so many bytes.
@@ -18,6 +19,16 @@ pub trait Sink {
 
     /// Keeps only so much of what was written.
     fn truncate(&mut self, len: u64) -> Result<(), BuildError>;
+
+    /// Checks that so many more bytes will fit on the disk.
+    fn check_disk(&self, _: u64) -> Result<(), BuildError> {
+        Ok(())
+    }
+
+    /// A place for a second table, which lasts until this one is finished or given up.
+    fn scratch(&mut self) -> Result<(Box<dyn Sink>, Option<Journal>), BuildError> {
+        Ok((Box::new(Vec::new()), None))
+    }
 }
 
 impl Sink for Vec<u8> {
@@ -44,6 +55,27 @@ impl Sink for Vec<u8> {
 
     fn truncate(&mut self, len: u64) -> Result<(), BuildError> {
         Vec::truncate(self, len as usize);
+        Ok(())
+    }
+}
+
+/// Takes a table that will never be read.
+pub struct Nowhere;
+
+impl Sink for Nowhere {
+    fn append(&mut self, _: &[u8]) -> Result<(), BuildError> {
+        Ok(())
+    }
+
+    fn write_front(&mut self, _: &[u8]) -> Result<(), BuildError> {
+        Ok(())
+    }
+
+    fn read_at(&mut self, _: u64, _: &mut [u8]) -> Result<(), BuildError> {
+        Err(BuildError::WorkChanged)
+    }
+
+    fn truncate(&mut self, _: u64) -> Result<(), BuildError> {
         Ok(())
     }
 }

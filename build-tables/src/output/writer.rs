@@ -119,6 +119,10 @@ impl<'w> Writer<'w> {
         self.sink.read_at(offset, bytes)
     }
 
+    pub fn check_disk(&self, more: u64) -> Result<(), BuildError> {
+        self.sink.check_disk(more)
+    }
+
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), BuildError> {
         self.end_replay()?;
         self.checksums.absorb(bytes);

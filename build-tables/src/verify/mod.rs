@@ -3,8 +3,13 @@
 //!
 //! If every finished position has its final score and every other has the best of its moves, then
 //! by induction from the end of the game every value is exact.
+//!
+//! That holds with cycles too, because the score of a win counts its plies. A win in *n* needs a
+//! move to a win in *n* - 1, so no loop of wins can support itself. And a true win cannot pass for
+//! a draw, by induction on its plies.
 
 mod boards;
+mod reached;
 
 use std::ops::{ControlFlow, Range};
 
@@ -13,6 +18,7 @@ use retrotab::play::Playable;
 use retrotab::{Encoding, Game, Index, Table, tictactoe};
 
 use crate::Progress;
+use crate::progress::Watcher;
 use crate::workers::Workers;
 use boards::StoredBoards;
 
@@ -47,9 +53,25 @@ pub enum VerifyError {
     WrongMove { position: String },
     #[error("the proof was stopped")]
     Stopped,
+    #[error("the table counts {found} {what}, but the rules give {expected}; build it again")]
+    WrongCount {
+        what: &'static str,
+        expected: u64,
+        found: u64,
+    },
+    #[error("not enough memory to go through the positions: it ran out after {listed} of them")]
+    NotEnoughMemory { listed: u64 },
+}
+
+/// How a kind of game goes through its positions.
+pub trait Provable<Kind>: Playable + Sync {
+    fn prove_all(table: &Table<'_, Self>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError>;
 }
 
 /// Checks every byte against its checksum, and then proves every value from the rules, on all cores.
+///
+/// The game is a [`Game`], or [`Keyed`](retrotab::rules::Keyed) or [`Played`](retrotab::rules::Played)
+/// rules, whose positions are then held in memory a few tiers at a time.
 ///
 /// `watcher` is called on the calling thread as the proof goes on, and can stop it by breaking.
 ///
@@ -57,14 +79,28 @@ pub enum VerifyError {
 ///
 /// [`VerifyError::Table`] for damage, [`VerifyError::WrongValue`] or [`VerifyError::WrongMove`] for
 /// the first answer that does not follow, and [`VerifyError::Stopped`] if the watcher breaks.
-pub fn verify_deep<G: Game + Sync>(
+/// For rules, also [`VerifyError::WrongCount`] and [`VerifyError::NotEnoughMemory`].
+pub fn verify_deep<G: Provable<<G as Playable>::Kind> + Playable>(
     table: &Table<'_, G>,
     mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<(), VerifyError> {
     table.verify()?;
+    G::prove_all(table, &mut watcher)
+}
+
+impl<G: Game + Sync> Provable<Index> for G {
+    fn prove_all(table: &Table<'_, G>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
+        prove_index(table, watcher)
+    }
+}
+
+fn prove_index<G: Game + Sync>(
+    table: &Table<'_, G>,
+    watcher: &mut Watcher<'_>,
+) -> Result<(), VerifyError> {
     let (game, file) = (table.game(), table.file());
     if file.encoding() == Encoding::Tiny && file.game_name() == tictactoe::TicTacToe::NAME {
-        return prove_stored_boards(file.as_bytes(), &mut watcher);
+        return prove_stored_boards(file.as_bytes(), watcher);
     }
     let slots = (0..game.blocks()).map(|block| game.block_len(block)).sum();
     let tasks = (0..game.blocks()).flat_map(|block| {
@@ -79,7 +115,7 @@ pub fn verify_deep<G: Game + Sync>(
         positions.try_for_each(|position| prove(table, position))?;
         Ok(slots.end - slots.start)
     };
-    share_out(tasks, work, [slots, file.positions()], &mut watcher)
+    share_out(tasks, work, [slots, file.positions()], watcher)
 }
 
 fn prove_stored_boards(
@@ -162,6 +198,14 @@ fn share_out<T: Send>(
 /// stored move is the first of the best.
 #[inline(always)]
 fn prove<G: Playable>(table: &Table<'_, G>, position: G::Position) -> Result<(), VerifyError> {
+    proved_score(table, position).map(drop)
+}
+
+#[inline(always)]
+fn proved_score<G: Playable>(
+    table: &Table<'_, G>,
+    position: G::Position,
+) -> Result<i64, VerifyError> {
     let game = table.game();
     let mover = game.to_move(position);
     let (mut best, mut first_best) = (None, None);
@@ -189,5 +233,5 @@ fn prove<G: Playable>(table: &Table<'_, G>, position: G::Position) -> Result<(),
         let position = format!("{position:?}");
         return Err(VerifyError::WrongMove { position });
     }
-    Ok(())
+    Ok(found)
 }

@@ -4,6 +4,7 @@
 
 #[cfg(unix)]
 pub mod desk;
+pub mod graph;
 pub mod oracle;
 
 use std::ffi::OsStr;

@@ -2,15 +2,28 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../../../examples/connect_four.rs"]
+#[allow(dead_code, reason = "its main")]
+mod connect_four;
+#[path = "../../../examples/dobutsu.rs"]
+#[allow(dead_code, reason = "its main")]
+mod dobutsu;
 #[path = "../../../examples/dots_and_boxes.rs"]
 #[allow(dead_code, reason = "its main")]
 mod example;
+#[path = "../../../examples/kalah.rs"]
+#[allow(dead_code, reason = "its main")]
+mod kalah;
+#[path = "../../../examples/tapatan.rs"]
+#[allow(dead_code, reason = "its main")]
+mod tapatan;
 
 mod cost;
 mod exactness;
 mod facts;
 mod fuzz;
 mod own_game;
+mod rules;
 mod search;
 mod tiny_boards;
 mod tiny_staircases;

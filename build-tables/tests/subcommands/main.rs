@@ -12,6 +12,8 @@ mod manual;
 mod overwritten;
 mod own_game;
 mod play;
+mod program;
 mod query;
+mod rules;
 mod shipped;
 mod show;

@@ -1,7 +1,6 @@
 //! The subcommands of a game that is not built in and is not played on a grid.
 
 use std::ffi::OsStr;
-use std::process::{self, Command, ExitCode, Stdio};
 
 use retrotab::{Game, Index, Side, Step};
 use retrotab_build::Solvable;
@@ -9,8 +8,9 @@ use retrotab_build::command::{self, Notation};
 use serde_json::{Value, json};
 use tempfile::TempPath;
 
-use crate::common::{Run, feed};
+use crate::common::Run;
 use crate::fixtures::{file_of, sample};
+use crate::program;
 
 /// The mover takes one stone for a point, or two stones for nothing but another turn.
 struct Pile(u64);
@@ -89,36 +89,18 @@ impl Notation<Position, u64> for Pile {
     }
 }
 
-const ARGUMENTS: &str = "PILE_ARGUMENTS";
-const MARKER: &str = "--- pile ---\n";
-
 #[test]
 #[ignore = "the other tests run it, as the game's program"]
 fn program() {
-    let Ok(arguments) = std::env::var(ARGUMENTS) else {
-        return;
-    };
-    print!("{MARKER}");
     let new = |[stones]: [i64; 1]| Ok(Pile(stones.try_into().or(Err("too few stones"))?));
-    let code = command::run_from(arguments.lines(), [("stones", 9)], new);
-    process::exit((code != ExitCode::SUCCESS).into())
+    program::serve(|arguments| command::run_from(arguments.lines(), [("stones", 9)], new));
 }
 
 fn pile(args: &[&dyn AsRef<OsStr>], input: &str) -> Run {
-    let args = args.iter().map(|arg| arg.as_ref().to_str().unwrap());
-    let mut command = Command::new(std::env::current_exe().unwrap());
-    command
-        .args(["own_game::program", "--exact", "--ignored", "--nocapture"])
-        .env(
-            ARGUMENTS,
-            Vec::from_iter(["pile"].into_iter().chain(args)).join("\n"),
-        )
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut run = feed(&mut command, input);
-    run.out = run.out.split_once(MARKER).unwrap().1.into();
-    run
+    program::run(
+        &mut program::command("own_game::program", "pile", args),
+        input,
+    )
 }
 
 /// By hand, for the mover: v(0) = 0, v(1) = 1, and v(n) = max(1 - v(n - 1), v(n - 2)) = n % 2.

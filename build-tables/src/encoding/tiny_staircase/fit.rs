@@ -79,7 +79,7 @@ fn solve(window: &Staircase<'_>, total: u64, crew: &mut Crew<'_>) -> Result<Vec<
         )?),
         forecast: window.forecast()?,
         crew: Crew {
-            watcher: &mut |_| (crew.watcher)(Progress { done: 0, total }),
+            watcher: &mut |_| (crew.watcher)(Progress::of_slots(0, 1, total)),
             ..*crew
         },
     })?;

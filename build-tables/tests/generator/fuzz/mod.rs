@@ -7,9 +7,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use retrotab::Encoding;
+use retrotab::rules::Keyed;
 use retrotab::tictactoe::{Rule, TicTacToe};
 use retrotab_build::Builder;
 
+use crate::common::graph::{OutcomeGraph, SumGraph};
 use crate::common::oracle::Grid;
 
 fn small_tables() -> Vec<Vec<u8>> {
@@ -33,6 +35,15 @@ fn small_tables() -> Vec<Vec<u8>> {
         let grid = Grid::random(rows, columns, -999_999_999..=999_999_999, 1);
         let mut builder = Builder::new().encoding(Encoding::Tiny);
         tables.push(builder.to_vec(&grid.game()).unwrap());
+    }
+    for encoding in [Encoding::Fast, Encoding::Tiny] {
+        let mut builder = Builder::new().encoding(encoding);
+        tables.push(
+            builder
+                .to_vec(&Keyed(OutcomeGraph::random(150, 1, 1)))
+                .unwrap(),
+        );
+        tables.push(builder.to_vec(&Keyed(SumGraph::random(40, 3, 2))).unwrap());
     }
     tables
 }

@@ -5,6 +5,7 @@ use retrotab::internal::{
     block::{Entry, Stored},
     header, section,
 };
+use retrotab::rules::KeyTable;
 use retrotab::{AnyTable, Encoding, GridGame, Index, Table, TableFile};
 
 // The header's fields, as docs/format.md places them.
@@ -75,7 +76,27 @@ fn probe_file(bytes: &[u8]) {
         (Ok(AnyTable::Staircase(plain)), Ok(AnyTable::Staircase(checked))) => {
             probe_table(&plain, &checked, is_intact);
         }
+        (Ok(AnyTable::Rules(plain)), Ok(AnyTable::Rules(checked))) => {
+            probe_keys(&plain, &checked, is_intact);
+        }
         _ => {}
+    }
+}
+
+/// Small numbers, and words of the file, are likely to be its tiers and to lie among its keys.
+fn probe_keys(plain: &KeyTable<'_>, checked: &KeyTable<'_>, is_intact: bool) {
+    let bytes = plain.file().as_bytes();
+    let words = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u64::from_le_bytes(word));
+    let seed = u128::from(checksum(bytes));
+    for (tier, nth) in (0..3).chain(words.rev().take(60)).zip(0..) {
+        for key in [nth, seed >> nth, seed << nth, u128::MAX] {
+            let [plain, checked] = [plain, checked].map(|it| it.value_of_reached(tier, key).ok());
+            assert!(checked == plain || checked.is_none() && !is_intact);
+        }
     }
 }
 

@@ -1,0 +1,149 @@
+//! Building a game that has only its rules.
+
+use retrotab::rules::{Keyed, Played, Rules};
+use retrotab::{Encoding, GameName};
+
+use super::buildable::Written;
+use super::{Buildable, Builder};
+use crate::crew::Crew;
+use crate::output::{Journal, Nowhere, Sink, Writer};
+use crate::progress::Watcher;
+use crate::solver::{self, Alone, AnyGraph, Goal, Site};
+use crate::workers::Workers;
+use crate::{BuildError, Cost};
+
+impl<R: Rules + Sync> Buildable for Keyed<R> {
+    fn foreseen_cost(&self, builder: &Builder<'_>) -> Result<Cost, BuildError> {
+        Unindexed::of(self, builder).map(|_| Cost::UNKNOWN)
+    }
+
+    fn likely_cost(
+        &self,
+        builder: &Builder<'_>,
+        watcher: &mut Watcher<'_>,
+    ) -> Result<Cost, BuildError> {
+        Unindexed::of(self, builder)?.cost(builder, watcher)
+    }
+
+    fn write_table(
+        &self,
+        builder: &mut Builder<'_>,
+        sink: &mut dyn Sink,
+        journal: Option<Journal>,
+    ) -> Result<Written, BuildError> {
+        Unindexed::of(self, builder)?.write(builder, sink, journal)
+    }
+}
+
+impl<R: Rules + Sync> Buildable for Played<R> {
+    fn foreseen_cost(&self, builder: &Builder<'_>) -> Result<Cost, BuildError> {
+        self.keyed().foreseen_cost(builder)
+    }
+
+    fn likely_cost(
+        &self,
+        builder: &Builder<'_>,
+        watcher: &mut Watcher<'_>,
+    ) -> Result<Cost, BuildError> {
+        self.keyed().likely_cost(builder, watcher)
+    }
+
+    fn write_table(
+        &self,
+        builder: &mut Builder<'_>,
+        sink: &mut dyn Sink,
+        journal: Option<Journal>,
+    ) -> Result<Written, BuildError> {
+        self.keyed().write_table(builder, sink, journal)
+    }
+}
+
+/// A game with its type erased, and the table that is wanted of it.
+struct Unindexed<'g> {
+    graph: AnyGraph<'g>,
+    name: GameName,
+    parameters: Vec<i64>,
+    encoding: Encoding,
+}
+
+impl<'g> Unindexed<'g> {
+    fn of<R: Rules + Sync>(game: &'g Keyed<R>, builder: &Builder<'_>) -> Result<Self, BuildError> {
+        let encoding = builder.encoding.unwrap_or(Encoding::Fast);
+        if !matches!(encoding, Encoding::Fast | Encoding::Tiny) {
+            return Err(BuildError::UnsuitedEncoding {
+                game: R::NAME,
+                encoding,
+                instead: Encoding::Tiny,
+            });
+        }
+        Ok(Unindexed {
+            graph: AnyGraph::of(game),
+            name: GameName::new(R::NAME).ok_or(BuildError::BadName { name: R::NAME })?,
+            parameters: game.0.parameters().collect(),
+            encoding,
+        })
+    }
+
+    fn cost(&self, builder: &Builder<'_>, watcher: &mut Watcher<'_>) -> Result<Cost, BuildError> {
+        let (workers, mut nowhere, mut cost) = (workers(builder), Nowhere, Cost::UNKNOWN);
+        let mut writer = self.writer(self.encoding, &mut nowhere, None);
+        let crew = Crew {
+            workers: &workers,
+            vectors: builder.vectors,
+            watcher: &mut |progress| watcher(progress),
+        };
+        let goal = Goal::Cost(&mut writer, self.encoding, &mut cost);
+        self.solve(goal, builder.force, crew)?;
+        Ok(cost)
+    }
+
+    fn write(
+        &self,
+        builder: &mut Builder<'_>,
+        sink: &mut dyn Sink,
+        journal: Option<Journal>,
+    ) -> Result<Written, BuildError> {
+        let (workers, force) = (workers(builder), builder.force);
+        let is_keyless = self.encoding == Encoding::Tiny;
+        let mut scratch = is_keyless.then(|| sink.scratch()).transpose()?;
+        let mut scratch = (scratch.as_mut())
+            .map(|(sink, journal)| self.writer(Encoding::Fast, &mut **sink, journal.take()));
+        let mut table = self.writer(self.encoding, sink, journal);
+        let goal = match &mut scratch {
+            Some(scratch) => Goal::Keyless {
+                table: &mut table,
+                scratch,
+            },
+            None => Goal::Keyed(&mut table),
+        };
+        Ok(Written {
+            positions: self.solve(goal, force, builder.crew(&workers))?,
+            resumed_bytes: table.resumed_bytes(),
+        })
+    }
+
+    fn writer<'w>(
+        &self,
+        encoding: Encoding,
+        sink: &'w mut dyn Sink,
+        journal: Option<Journal>,
+    ) -> Writer<'w> {
+        // Rules are often mended after a build has stopped, and seldom renamed then.
+        let journal = journal.map(|journal| journal.tied_to(self.graph.fingerprint()));
+        let parameters = self.parameters.iter().copied();
+        Writer::new(self.name, parameters, encoding, sink, journal)
+    }
+
+    fn solve(&self, goal: Goal<'_, '_>, force: bool, crew: Crew<'_>) -> Result<u64, BuildError> {
+        let site = Site {
+            crew,
+            exchange: Box::new(Alone),
+            force,
+        };
+        solver::solve(self.graph, goal, site)
+    }
+}
+
+fn workers(builder: &Builder<'_>) -> Workers {
+    Workers::fitting(Workers::wanted(builder.threads), solver::memory_of_threads)
+}

@@ -1,0 +1,161 @@
+//! The table of a game given by its rules. Each tier's unfinished positions are dealt to *shards*
+//! by key, and a shard has one blob of [keys] and one of [values].
+//!
+//! ```text
+//! "shards  "  the blobs
+//! "tiers   "  scoring, wins, draws, losses, tiers | a record for each tier | an entry for each shard
+//! a record    the tier's number, its shard bits, and the offset of its first entry
+//! an entry    the start and end of a shard's keys | the start and end of its values
+//! ```
+
+pub mod column;
+pub mod keys;
+pub mod values;
+
+use super::section::Name;
+use crate::table::source::{Source, Span};
+use crate::{Encoding, Error, PositionError};
+use column::Blob;
+use keys::Keys;
+
+pub const SHARDS: Name = *b"shards  ";
+pub const TIERS: Name = *b"tiers   ";
+
+/// A tier has up to 2 to this power shards.
+pub const MOST_SHARD_BITS: u32 = 8;
+/// Keys that differ only in so many low bits share a shard, which keeps their gaps small.
+const RUN_BITS: u32 = 12;
+
+/// The bytes before the first tier's record, those of a record, and those of a shard's entry.
+pub const HEAD_LEN: u64 = 40;
+pub const TIER_LEN: u64 = 24;
+pub const ENTRY_LEN: u64 = 32;
+
+/// One of the 2^`bits` shards of a tier. With a bit fewer, two shards become one.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    pub number: u32,
+    pub bits: u32,
+}
+
+impl Shard {
+    /// The bits above a key's run, scrambled by those higher still.
+    #[inline(always)]
+    pub fn of(key: u128, bits: u32) -> Shard {
+        let high = key >> (RUN_BITS + MOST_SHARD_BITS);
+        let folded = high as u64 ^ ((high >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+        let scramble = folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - MOST_SHARD_BITS);
+        let number = ((key >> RUN_BITS) as u32 ^ scramble as u32) & ((1 << bits) - 1);
+        Shard { number, bits }
+    }
+
+    /// A key without the bits that its shard implies. The order of a shard's keys stays the same.
+    #[inline(always)]
+    pub fn shorten(self, key: u128) -> u128 {
+        key >> (RUN_BITS + self.bits) << RUN_BITS | key & ((1 << RUN_BITS) - 1)
+    }
+
+    /// The inverse of [`Shard::shorten`].
+    #[inline(always)]
+    pub fn restore(self, short: u128) -> u128 {
+        let rest = short >> RUN_BITS << (RUN_BITS + self.bits) | short & ((1 << RUN_BITS) - 1);
+        rest | u128::from(Shard::of(rest, self.bits).number ^ self.number) << RUN_BITS
+    }
+}
+
+/// The two sections of a table.
+#[derive(Clone, Copy, Debug)]
+pub struct Tiers<'t> {
+    tiers: Span<'t>,
+    shards: Span<'t>,
+    has_keys: bool,
+}
+
+impl<'t> Tiers<'t> {
+    /// The sections of a file that has a [`Summary`](crate::rules::Summary).
+    #[inline]
+    pub fn of(source: Source<'t>) -> Result<Tiers<'t>, Error> {
+        Ok(Tiers {
+            tiers: source.section(TIERS)?,
+            shards: source.section(SHARDS)?,
+            has_keys: source.encoding() == Encoding::Fast,
+        })
+    }
+
+    /// The keys that a `fast` table holds.
+    pub fn stored_keys(self) -> Result<u64, Error> {
+        let mut stored = 0_u64;
+        for nth in 0..self.count()? {
+            let bits = self.nth(nth)?.1;
+            for number in 0..1 << bits {
+                stored = stored.saturating_add(self.keys(nth, Shard { number, bits })?.count());
+            }
+        }
+        Ok(stored)
+    }
+
+    /// The score of an unfinished position, from its mover's side. With no keys, a position that
+    /// play cannot reach gets noise.
+    pub fn score(self, tier: u64, key: u128) -> Result<i64, Error> {
+        let is_earlier = |nth| Ok::<_, Error>(self.record(nth)?.word(0)? <= tier);
+        let nth = last_where(self.count()?, is_earlier)?.ok_or(PositionError::NotInTable)?;
+        let (number, bits) = self.nth(nth)?;
+        if number != tier {
+            return Err(PositionError::NotInTable.into());
+        }
+        let shard = Shard::of(key, bits);
+        let values = self.blob(nth, shard, 16)?;
+        if !self.has_keys {
+            return values::retrieve(values, key);
+        }
+        let slot = self.keys(nth, shard)?.slot(key)?;
+        values::Listed::open(values)?.get(slot.ok_or(PositionError::NotInTable)?)
+    }
+
+    #[inline]
+    fn count(self) -> Result<u64, Error> {
+        self.tiers.word(HEAD_LEN - 8)
+    }
+
+    /// The number of the `nth` tier, and its shard bits.
+    #[inline]
+    fn nth(self, nth: u64) -> Result<(u64, u32), Error> {
+        let record = self.record(nth)?;
+        match record.word(8)? {
+            bits if bits <= MOST_SHARD_BITS.into() => Ok((record.word(0)?, bits as u32)),
+            _ => Err(record.damaged()),
+        }
+    }
+
+    #[inline]
+    fn keys(self, nth: u64, shard: Shard) -> Result<Keys<Span<'t>>, Error> {
+        Keys::open(self.blob(nth, shard, 0)?, shard)
+    }
+
+    #[inline]
+    fn record(self, nth: u64) -> Result<Span<'t>, Error> {
+        let start = nth.saturating_mul(TIER_LEN).saturating_add(HEAD_LEN);
+        self.tiers.part(start..start.wrapping_add(TIER_LEN))
+    }
+
+    /// The blob whose offsets lie at `field` in a shard's entry.
+    #[inline]
+    fn blob(self, nth: u64, shard: Shard, field: u64) -> Result<Span<'t>, Error> {
+        let entries = self.record(nth)?.word(16)?;
+        let at = entries.saturating_add(u64::from(shard.number) * ENTRY_LEN + field);
+        let start = self.tiers.word(at)?;
+        self.shards.part(start..self.tiers.word(at + 8)?)
+    }
+}
+
+/// The last number below `count` that passes a test which the first ones pass and the rest fail.
+#[inline(always)]
+fn last_where<E>(count: u64, passes: impl Fn(u64) -> Result<bool, E>) -> Result<Option<u64>, E> {
+    let (mut low, mut high) = (0, count);
+    while low < high {
+        let middle = low + (high - low) / 2;
+        (low, high) =
+            core::hint::select_unpredictable(passes(middle)?, (middle + 1, high), (low, middle));
+    }
+    Ok(low.checked_sub(1))
+}
