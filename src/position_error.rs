@@ -74,7 +74,9 @@ pub enum PositionError {
     TextAfterBoard { cells: usize },
     #[error("cell {cell} holds {number}, which is not its own number, counted from 0 or from 1")]
     StrayNumber { cell: usize, number: i32 },
-    #[error("the board is numbers only: give --marks EMPTY,X,O, as in --marks 0,1,2")]
+    #[error(
+        "the board is numbers only: write X and O, or give the command --marks EMPTY,X,O, as in --marks 0,1,2"
+    )]
     NumbersOnly,
     #[error("cell {cell} holds none of the three marks that were given")]
     NotAMark { cell: usize },

@@ -4,7 +4,8 @@ use std::fmt;
 
 use retrotab::Game;
 use retrotab::internal::block::{Entry, Stored};
-use retrotab::internal::{chunk, header};
+use retrotab::internal::chunk::{self, Chunks};
+use retrotab::internal::header;
 
 /// The slots in a wave: enough to hide its start and end, few enough to hold packed in memory.
 pub const WAVE_SLOTS: usize = 1 << 22;
@@ -96,20 +97,24 @@ impl Forecast {
     pub(crate) fn cost(&self, game: &impl Game, stored: Stored, threads: usize) -> Cost {
         let packed =
             |slots: u64| u128::from(stored.entries(slots)) * u128::from(self.value_bits) / 8;
-        let checksums = |body: u128| 8 * body.div_ceil(chunk::LEN.into());
         let sum =
             |first: u64, rest: u128| (u128::from(first) + rest).try_into().unwrap_or(u64::MAX);
         let directory = u128::from(stored.entries(game.blocks())) * u128::from(Entry::LEN);
         let body = packed(self.slots) + directory;
         let front = (header::LEN + 8 * game.parameters().count()) as u64;
+        let file_len = |body| {
+            let (start, end) = (front, sum(front, body));
+            Chunks { start, end }.file_len().unwrap_or(u64::MAX)
+        };
+        let checksums = 8 * body / u128::from(chunk::LEN);
         // With threads, one wave is being packed while the one before it is written.
         let waves = threads.min(2) as u128 * packed(self.widest_level.min(WAVE_SLOTS as u64));
         let solving = self.cost_of_solving(game);
         Cost {
-            memory: sum(solving.memory, directory + checksums(body) + waves),
+            memory: sum(solving.memory, directory + checksums + waves),
             least_memory: sum(solving.least_memory, directory),
-            disk: sum(front, body + checksums(body)),
-            least_disk: sum(front, directory + checksums(directory)),
+            disk: file_len(body),
+            least_disk: file_len(directory),
             ..solving
         }
     }

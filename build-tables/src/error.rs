@@ -25,7 +25,7 @@ pub enum BuildError {
     NotEnoughMemory { needed: u64, available: u64 },
     #[error("not enough memory: the build needs {} and the system refused it", ByteCount(*needed))]
     AllocationFailed { needed: u64 },
-    #[error("not enough disk: the table needs {} and {} is available", ByteCount(*needed), ByteCount(*available))]
+    #[error("not enough disk: the table needs at least {} and {} is available", ByteCount(*needed), ByteCount(*available))]
     NotEnoughDisk { needed: u64, available: u64 },
     #[error("a game's name is 1 to 32 printable ASCII characters, found {name:?}")]
     BadName { name: &'static str },

@@ -29,6 +29,7 @@ mod crew;
 mod encoding;
 mod engine;
 mod error;
+mod four;
 #[cfg(feature = "input")]
 pub mod input;
 mod kernel;

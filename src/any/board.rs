@@ -1,7 +1,7 @@
 //! Tic-tac-toe, for the hosts.
 
 use super::{AnyPosition, BuiltIn, Form, Refusal};
-use crate::tictactoe::{Board, Mark, TicTacToe};
+use crate::tictactoe::{Board, Convention, Mark, TicTacToe};
 use crate::{GridGame, Side};
 
 #[inline]
@@ -29,17 +29,38 @@ impl BuiltIn for TicTacToe {
         }
     }
 
+    fn read_text(&self, text: &str, convention: Convention) -> Result<Board, Refusal> {
+        self.parse_with(text, convention).map_err(|cause| {
+            let example = self.board_of(1);
+            Refusal::Misread { cause, example }
+        })
+    }
+
+    fn rows_begun(&self, text: &str, convention: Convention) -> Option<usize> {
+        TicTacToe::rows_begun(self, text, convention)
+    }
+
+    fn start_under(&self, convention: Convention) -> Board {
+        self.start().with_to_move(convention.starts)
+    }
+
     #[inline]
-    fn read<N: Copy + Into<isize>>(&self, cells: &[N], to_move: N) -> Result<Board, Refusal> {
+    fn read<N: Copy + Into<isize>>(
+        &self,
+        cells: &[N],
+        to_move: Option<N>,
+    ) -> Result<Board, Refusal> {
         let cells = || cells.iter().map(|&cell| cell.into());
         let is_stray = |(_, cell): &(usize, isize)| !(-1..=1).contains(cell);
         if let Some((at, found)) = cells().enumerate().find(is_stray) {
             return Err(Refusal::BadCell { at, found });
         }
-        let found = to_move.into();
-        let to_move = mark(found).ok_or(Refusal::BadSide { found })?;
         let (rows, columns) = (self.rows(), self.columns());
-        Board::from_cells(rows, columns, cells().map(mark), to_move).map_err(Refusal::Illegal)
+        let board = |to_move| Board::from_cells(rows, columns, cells().map(mark), to_move);
+        Ok(match to_move.map(N::into) {
+            Some(found) => board(mark(found).ok_or(Refusal::BadSide { found })?)?,
+            None => self.with_side_by_counts(board(Mark::X)?, Mark::X)?,
+        })
     }
 
     fn numbers(board: Board) -> impl Iterator<Item = i8> {
@@ -63,22 +84,9 @@ impl BuiltIn for TicTacToe {
         Some(board.with_to_move(!board.to_move()))
     }
 
-    /// Marks can be laid in any order until the game ends, so only the last move can be at fault.
     #[inline]
     fn arises_in_play(&self, board: Board) -> bool {
-        let extra_x = -Self::numbers(board).sum::<i8>();
-        let last = !board.to_move();
-        let has_line = |board| self.lines(board, Mark::O) + self.lines(board, Mark::X) > 0;
-        let without = |gone| {
-            let cells = board.cells().enumerate();
-            let cells = cells.map(|(at, cell)| cell.filter(|_| at != gone));
-            Board::from_cells(board.rows(), board.columns(), cells, last)
-        };
-        let could_be_last =
-            |(at, cell)| cell == Some(last) && without(at).is_ok_and(|before| !has_line(before));
-        extra_x == i8::from(last == Mark::X)
-            && (!self.rule().ends_at_first_line()
-                || !has_line(board)
-                || board.cells().enumerate().any(could_be_last))
+        let marks = board.cells().flatten().count();
+        board.to_move() == [Mark::X, Mark::O][marks % 2] && self.can_reach(board)
     }
 }

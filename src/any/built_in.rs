@@ -1,6 +1,7 @@
 //! What the command and the bindings need of a built-in game beyond its rules.
 
 use super::AnyPosition;
+use crate::tictactoe::{Board, Convention};
 use crate::{Cell, GridGame, PositionError, Side, Worth};
 
 /// A built-in game, as its hosts see it.
@@ -14,12 +15,28 @@ pub trait BuiltIn: GridGame<Value: Into<Worth>> + Send {
     /// The inverse of [`BuiltIn::erase`]. `None` for a position of another game.
     fn restore(position: AnyPosition) -> Option<Self::Position>;
 
+    /// Reads a position as people write it.
+    fn read_text(&self, text: &str, _: Convention) -> Result<Self::Position, Refusal> {
+        Ok(self.parse(text)?)
+    }
+
+    /// If further lines could make `text` a position, the rows that it is known to have so far.
+    fn rows_begun(&self, _text: &str, _: Convention) -> Option<usize> {
+        None
+    }
+
+    /// The empty grid, with the convention's starter to move if there is a choice.
+    fn start_under(&self, _: Convention) -> Self::Position {
+        self.start()
+    }
+
     /// The position with these numbers, yet to be admitted. A side is the sign of the values that
-    /// it wants, and `to_move` is read only if the form [needs it](Form::needs_to_move).
+    /// it wants. `to_move` is read only if the form [has one](Form::has_to_move), and with none
+    /// the counts of marks decide.
     fn read<N: Copy + Into<isize>>(
         &self,
         numbers: &[N],
-        to_move: N,
+        to_move: Option<N>,
     ) -> Result<Self::Position, Refusal>;
 
     /// The numbers of a position.
@@ -69,8 +86,8 @@ pub enum Form {
 }
 
 impl Form {
-    /// Whether the numbers fail to say who moves.
-    pub fn needs_to_move(self) -> bool {
+    /// Whether either side may be to move, whatever the numbers.
+    pub fn has_to_move(self) -> bool {
         self == Form::Cells
     }
 
@@ -93,12 +110,17 @@ impl Form {
     }
 }
 
-/// Why some numbers are no position.
+/// Why a text or some numbers are no position.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Refusal {
     #[error(transparent)]
     Illegal(#[from] PositionError),
+    #[error("{cause}; a form that works is {example}")]
+    Misread {
+        cause: PositionError,
+        example: Board,
+    },
     #[error("expected 1 (O), -1 (X) or 0 for a cell, found {found}")]
     BadCell { at: usize, found: isize },
     #[error("expected 1 (O) or -1 (X) for to_move, found {found}")]

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{AnyPosition, BuiltIn, Form, Refusal};
+use crate::tictactoe::Convention;
 use crate::{Cell, Error, Move, PositionError, Side, Table, Worth};
 
 /// What a built-in game says of itself.
@@ -42,9 +43,9 @@ pub trait GridTable: Send + Sync {
     fn side_name(&self, side: Side) -> &'static str;
 
     fn start(&self) -> AnyPosition;
-    fn parse(&self, text: &str) -> Result<AnyPosition, PositionError>;
+    fn parse(&self, text: &str) -> Result<AnyPosition, Refusal>;
     /// As [`BuiltIn::read`], but the position is admitted.
-    fn read(&self, numbers: &[isize], to_move: isize) -> Result<AnyPosition, Refusal>;
+    fn read(&self, numbers: &[isize], to_move: Option<isize>) -> Result<AnyPosition, Refusal>;
     fn play(&self, position: AnyPosition, cell: Cell) -> Result<AnyPosition, PositionError>;
 
     fn to_move(&self, position: AnyPosition) -> Result<Side, PositionError>;
@@ -84,11 +85,13 @@ impl<G: BuiltIn> GridTable for Table<'_, G> {
         G::erase(self.start())
     }
 
-    fn parse(&self, text: &str) -> Result<AnyPosition, PositionError> {
-        self.parse(text).map(G::erase)
+    fn parse(&self, text: &str) -> Result<AnyPosition, Refusal> {
+        self.game()
+            .read_text(text, Convention::default())
+            .map(G::erase)
     }
 
-    fn read(&self, numbers: &[isize], to_move: isize) -> Result<AnyPosition, Refusal> {
+    fn read(&self, numbers: &[isize], to_move: Option<isize>) -> Result<AnyPosition, Refusal> {
         let game = self.game();
         Ok(G::erase(game.admit(game.read(numbers, to_move)?)?))
     }

@@ -23,7 +23,7 @@ use crate::{Error, Table, TableFile};
 /// ```
 /// use retrotab::{AnyTable, TableFile};
 ///
-/// let file = TableFile::from_bytes(include_bytes!("../tables/staircase-sample.rtab"))?;
+/// let file = TableFile::from_bytes(include_bytes!("../../tables/staircase-sample.rtab"))?;
 /// let AnyTable::Staircase(table) = AnyTable::new(file)? else { panic!("another game") };
 /// assert_eq!(table.value(table.start())?, 2);
 /// # Ok::<(), retrotab::Error>(())

@@ -21,7 +21,7 @@ impl BuiltIn for Staircase<'_> {
     }
 
     #[inline]
-    fn read<N: Copy + Into<isize>>(&self, lengths: &[N], _: N) -> Result<Profile, Refusal> {
+    fn read<N: Copy + Into<isize>>(&self, lengths: &[N], _: Option<N>) -> Result<Profile, Refusal> {
         // Cast, a negative length is too long for any grid, so only a refusal need look for one.
         let widen = |length: N| length.into().cast_unsigned();
         Profile::fitted_by(lengths, widen, self.rows(), self.columns()).map_err(|error| {

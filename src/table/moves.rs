@@ -65,6 +65,9 @@ impl<G: Playable> Table<'_, G> {
             best: None,
         };
         moves.turn_page(None)?;
+        if moves.page[0].is_none() {
+            self.check_finished(moves.position)?;
+        }
         Ok(moves)
     }
 
@@ -112,7 +115,15 @@ impl<G: Playable> Table<'_, G> {
                 best = Some(ranked);
             }
         }
-        Ok(best.map(|best| self.present_ranked(position, best, best.0.0)))
+        match best {
+            Some(best) => Ok(Some(self.present_ranked(position, best, best.0.0))),
+            None => self.check_finished(position).map(|()| None),
+        }
+    }
+
+    /// With no move to probe, only this can tell whether the table holds the position.
+    fn check_finished(&self, position: G::Position) -> Result<(), Error> {
+        G::look_up(self, position).map(drop)
     }
 
     fn ranked(&self, position: G::Position) -> impl Iterator<Item = Result<Ranked<G>, Error>> {

@@ -84,11 +84,12 @@ impl TicTacToe {
         // Marks can be laid in any order until the game ends, so only the last can be at fault: it
         // must lie in every line.
         let ended_in_time = || {
-            let in_every_line = self
-                .lines
-                .within(board.theirs)
-                .fold(!0, |all, line| all & line);
-            !self.lines.any(board.mine) && in_every_line != 0
+            let in_every_line = || {
+                self.lines
+                    .within(board.theirs)
+                    .fold(!0, |all, line| all & line)
+            };
+            !self.lines.any(board.mine) && (!self.lines.any(board.theirs) || in_every_line() != 0)
         };
         (board.rows, board.columns) == (self.rows, self.columns)
             && board.is_balanced()

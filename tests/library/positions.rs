@@ -65,7 +65,7 @@ fn an_illegal_board_names_its_fault() {
             "XXX/OOO/...:x",
             "both sides have a line, but the first line ends the game",
         ),
-        (&".".repeat(1000), "a board has 1 to 20 cells"),
+        (&".".repeat(1000), "a board has 1 to 25 cells"),
     ];
     for (text, message) in faults {
         assert_eq!(shown(classic().parse(text)), message);

@@ -101,8 +101,8 @@ fn each_kind_of_bad_file_has_its_own_error() {
         Error::Extended { .. }
     ));
     assert!(matches!(
-        open(&with(8, 2)),
-        Error::NewerVersion { found: 2 }
+        open(&with(8, 3)),
+        Error::NewerVersion { found: 3 }
     ));
     assert!(matches!(
         open(&with(20, 0)),

@@ -185,7 +185,7 @@ retrotab_status retrotab_verify(const struct retrotab_table *table);
 retrotab_status retrotab_start(const struct retrotab_table *table,
                                struct retrotab_position *position);
 
-// Reads a position such as ".OO/X.O/OXO:x" or "3,1", in the full notation or any short form.
+// Reads a position such as ".OO/X.O/OXO:x" or "3,1", in the notation or as people write boards.
 retrotab_status retrotab_parse(const struct retrotab_table *table,
                                const char *text,
                                struct retrotab_position *position);

@@ -56,7 +56,7 @@ impl Position {
     #[inline]
     pub(crate) fn import<G: BuiltIn>(&self, game: &G) -> Result<G::Position, Failure> {
         let entries = self.entries(G::FORM.width(game.rows(), game.columns()));
-        Ok(game.read(entries, self.to_move)?)
+        Ok(game.read(entries, Some(self.to_move))?)
     }
 
     /// The first `len` entries; more if others are not zero, so that the library refuses them.
@@ -111,7 +111,7 @@ pub extern "C" fn retrotab_start(
     })
 }
 
-/// Reads a position such as ".OO/X.O/OXO:x" or "3,1", in the full notation or any short form.
+/// Reads a position such as ".OO/X.O/OXO:x" or "3,1", in the notation or as people write boards.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn retrotab_parse(
     table: Option<&Handle>,

@@ -87,6 +87,7 @@ impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Failure {
         match refusal {
             Refusal::Illegal(error) => error.into(),
+            Refusal::Misread { .. } => Failure::new(Status::RetrotabBadPosition, refusal),
             Refusal::BadSide { .. } => PositionError::BadSide.into(),
             Refusal::BadCell { at, found } => {
                 let message = format_args!("expected 1, -1 or 0 in grid[{at}], found {found}");

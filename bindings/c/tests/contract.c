@@ -197,7 +197,7 @@ static void filled_in_positions_are_checked(void) {
     check_refused(board, (retrotab_position){0, {0}}, "side to move");
     check_refused(board, (retrotab_position){X, {0, 'X'}}, "grid[1], found 88");
     check_refused(board, (retrotab_position){X, {[11] = O}}, "expected 9 cells, found 12");
-    check_refused(board, (retrotab_position){X, {[62] = O}}, "1 to 20 cells");
+    check_refused(board, (retrotab_position){X, {[62] = O}}, "1 to 25 cells");
     check_refused(board, (retrotab_position){X, {X, X, X, O, O, O}}, "both sides have a line");
     check_refused(grid, (retrotab_position){0, {1, 2}}, "row 2 is longer than row 1");
     check_refused(grid, (retrotab_position){0, {1, -1}}, "length of row 2");

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use retrotab::host::Refusal;
 use retrotab::{Error, GameError, PositionError};
 use retrotab_build::BuildError;
 use retrotab_build::input::InputError;
@@ -79,6 +80,12 @@ impl From<Error> for Failure {
 impl From<PositionError> for Failure {
     fn from(error: PositionError) -> Failure {
         Code::Position.because(error)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Failure {
+        Code::Position.because(refusal)
     }
 }
 

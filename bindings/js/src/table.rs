@@ -32,8 +32,8 @@ impl Visitor for Batch {
     fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
         let at = |index: usize, failure: Failure| failure.at(format_args!("positions[{index}]"));
         let texts = self.0.iter().enumerate();
-        let parsed =
-            texts.map(|(index, text)| table.parse(text).map_err(|it| at(index, it.into())));
+        let parse = |text| table.game().read_text(text, Default::default());
+        let parsed = texts.map(|(index, text)| parse(text).map_err(|it| at(index, it.into())));
         let values = table
             .values(parsed.collect::<Result<Vec<_>>>()?)
             .enumerate();

@@ -111,6 +111,7 @@ impl Batch<'_> {
             for (numbers, &side) in numbers.chunks_exact(self.width).zip(&sides) {
                 let refuse = |refusal| in_batch(start + positions.len(), refusal);
                 let admit = |position| game.admit(position).map_err(Refusal::Illegal);
+                let side = self.to_move.map(|_| side);
                 positions.push(game.read(numbers, side).and_then(admit).map_err(refuse)?);
             }
             probe(start, &positions)?;

@@ -23,6 +23,12 @@ impl Raise for retrotab::PositionError {
     }
 }
 
+impl Raise for retrotab::host::Refusal {
+    fn raise(self) -> PyErr {
+        PositionError::new_err(self.to_string())
+    }
+}
+
 impl Raise for retrotab::GameError {
     fn raise(self) -> PyErr {
         PyValueError::new_err(self.to_string())

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use numpy::PyReadwriteArray1;
+use numpy::{IntoPyArray, PyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyBytes;
 use retrotab::host::{AnyMove, AnyPosition, BuiltIn, Form, Grid, GridTable, Visitor};
 use retrotab::{AnyTable, Cell, Error, Side, TableFile, Worth};
 
 use crate::batch::{Batch, MoveArrays, MoveValues, Values};
-use crate::errors::{PositionError, Raise, in_file};
+use crate::errors::{Raise, in_batch, in_file};
 use crate::integers::IntegerArray;
 use crate::watch::{Watch, watched};
 
@@ -26,6 +27,7 @@ pub struct Table {
 #[derive(IntoPyObject)]
 struct MoveFields(usize, usize, i64, bool, i64, String, Winner, Option<u32>);
 
+type Int8s<'py> = Bound<'py, PyArray1<i8>>;
 type Winner = Option<&'static str>;
 
 impl Table {
@@ -166,8 +168,8 @@ impl Table {
     }
 
     #[getter]
-    fn needs_to_move(&self) -> bool {
-        self.grid.form.needs_to_move()
+    fn has_to_move(&self) -> bool {
+        self.grid.form.has_to_move()
     }
 
     #[getter]
@@ -234,11 +236,24 @@ impl Table {
         Ok(next.to_string())
     }
 
-    fn position(&self, numbers: Vec<isize>, to_move: isize) -> PyResult<String> {
-        match self.probes().read(&numbers, to_move) {
-            Ok(position) => Ok(position.to_string()),
-            Err(refusal) => Err(PositionError::new_err(refusal.to_string())),
+    fn position(&self, numbers: Vec<isize>, to_move: Option<isize>) -> PyResult<String> {
+        let position = self.probes().read(&numbers, to_move);
+        Ok(position.map_err(Raise::raise)?.to_string())
+    }
+
+    /// The numbers of all the texts' positions, and the sign of each one's mover.
+    fn read_texts<'py>(
+        &self,
+        py: Python<'py>,
+        texts: Vec<PyBackedStr>,
+    ) -> PyResult<(Int8s<'py>, Int8s<'py>)> {
+        let (probes, mut numbers, mut sides) = (self.probes(), Vec::new(), Vec::new());
+        for (index, text) in texts.iter().enumerate() {
+            let position = probes.parse(text).map_err(|it| in_batch(index, it))?;
+            numbers.extend(probes.numbers(position).map_err(Raise::raise)?);
+            sides.push(probes.to_move(position).map_err(Raise::raise)?.orient(1) as i8);
         }
+        Ok((numbers.into_pyarray(py), sides.into_pyarray(py)))
     }
 
     fn numbers(&self, position: &str) -> PyResult<Vec<i8>> {

@@ -98,7 +98,8 @@ def test_bad_shape(first, second, message):
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"rows": 7}, ValueError, "limit of 20 cells"),
+        ({"rows": 9}, ValueError, "limit of 25 cells"),
+        ({"rows": 7, "encoding": "fast"}, ValueError, "only into a `tiny` table"),
         ({"rows": -3}, ValueError, "at least 1 for rows"),
         ({"rows": 10**30}, ValueError, "far too large"),
         ({"rows": 2.5}, TypeError, "integer"),

@@ -121,7 +121,7 @@ pub fn run(args: Args) -> Result<()> {
         } => {
             let line = line.unwrap_or(rows.min(columns));
             let game = TicTacToe::new(rows, columns, line, rule)?;
-            build(&game, &options, &format!("; rule {rule}: {}", gist(rule)))
+            build(&game, &options, &format!("\nrule {rule}: {}", gist(rule)))
         }
         GameArgs::Staircase { scores, options } => {
             if let Some(output) = &options.output
@@ -146,7 +146,7 @@ fn gist(rule: Rule) -> &'static str {
     match rule {
         Rule::Classic => "the first line wins",
         Rule::Misere => "the first line loses",
-        _ => "most lines on a full board (the usual game is --rule classic)",
+        _ => "the most lines on a full board win; the usual game is --rule classic",
     }
 }
 

@@ -12,9 +12,9 @@ use crate::{VerifyError, input};
 
 /// A table, with the way to read, write, draw and list the positions of its game.
 pub trait Face: Sync {
-    type Position: Copy + Eq + Send;
+    type Position: Copy + Eq + Send + Sync;
     type Action: Copy + Eq;
-    type Game: Playable<Position = Self::Position, Action = Self::Action, Value: Into<Worth>>;
+    type Game: Playable<Position = Self::Position, Action = Self::Action, Value: Into<Worth>> + Sync;
 
     /// Whether no position or move is written with a quote, a backslash or a line end, or starts
     /// as a formula does; and a position has a comma only if the start has.
@@ -49,6 +49,11 @@ pub trait Face: Sync {
 
     /// The part of the score that a position itself shows.
     fn standing(&self, position: Self::Position) -> i64;
+
+    /// If further lines could make `text` a position, the rows that it is known to have so far.
+    fn rows_begun(&self, _: &str) -> Option<usize> {
+        None
+    }
 
     /// What to type at `play`'s prompt.
     fn how_to_move(&self) -> &'static str {
@@ -106,9 +111,14 @@ pub trait Face: Sync {
     }
 
     /// Reads a position as people type or paste it.
+    fn parse_typed(&self, text: &str) -> Result<Self::Position> {
+        self.parse(&input::normalized(text))
+    }
+
+    /// The same, with an error that quotes the text.
     fn read(&self, text: &str) -> Result<Self::Position> {
         let game = || self.table().file().game_name();
-        let position = self.parse(&input::normalized(text));
+        let position = self.parse_typed(text);
         position.with_context(|| format!("{} position {}", game(), quoted(text)))
     }
 

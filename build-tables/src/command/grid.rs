@@ -3,16 +3,18 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use retrotab::host::{BuiltIn, Form, Visitor};
+use retrotab::tictactoe::Convention;
 use retrotab::{AnyTable, Cell, Index, Side, Table, TableFile};
 
+use super::convention::ONLY_FOR_BOARDS;
 use super::face::{Face, Label};
 use super::notation::{self, cell_name};
 use super::table_path::{Games, View};
 use super::{picture, words};
 use crate::progress::Watcher;
-use crate::{VerifyError, verify_deep};
+use crate::{VerifyError, input, verify_deep};
 
 const SLOTS_A_RUN: u64 = 1 << 10;
 
@@ -34,12 +36,20 @@ impl<V: View> Visitor for Viewer<V> {
         let game = table.game();
         let row = |row| (0..game.columns()).map(move |column| cell_name(Cell { row, column }));
         let cell_names = (0..game.rows()).flat_map(row).collect();
-        self.0.view(&Grid { table, cell_names })
+        let given = self.0.convention();
+        ensure!(given.is_none() || G::FORM == Form::Cells, ONLY_FOR_BOARDS);
+        let convention = given.unwrap_or_default();
+        self.0.view(&Grid {
+            table,
+            convention,
+            cell_names,
+        })
     }
 }
 
 struct Grid<'t, G> {
     table: &'t Table<'t, G>,
+    convention: Convention,
     /// In reading order. An export writes millions of them a second.
     cell_names: Vec<String>,
 }
@@ -56,11 +66,16 @@ impl<G: BuiltIn> Face for Grid<'_, G> {
     }
 
     fn start(&self) -> G::Position {
-        self.table.start()
+        self.game().start_under(self.convention)
     }
 
     fn parse(&self, text: &str) -> Result<G::Position> {
-        Ok(self.table.parse(text)?)
+        Ok(self.game().read_text(text, self.convention)?)
+    }
+
+    fn rows_begun(&self, text: &str) -> Option<usize> {
+        self.game()
+            .rows_begun(&input::normalized(text), self.convention)
     }
 
     fn write_position(&self, position: G::Position, text: &mut String) {

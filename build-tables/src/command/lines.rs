@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::input;
 
 /// No position comes near this many bytes, and an endless line must not fill the memory.
-const LONGEST: usize = 4096;
+pub const LONGEST: usize = 4096;
 
 pub struct Lines {
     input: Box<dyn BufRead>,

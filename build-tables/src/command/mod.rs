@@ -5,8 +5,10 @@
 mod bar;
 mod build;
 mod completions;
+mod convention;
 mod export;
 mod face;
+mod gather;
 mod grid;
 mod info;
 mod interrupt;
@@ -80,7 +82,8 @@ Example:
 
 /// Runs the `retrotab` command on the arguments of the process.
 pub fn main() -> ExitCode {
-    finish(match Command::parse() {
+    let arguments = convention::with_boards_unflagged(std::env::args_os());
+    finish(match Command::parse_from(arguments) {
         Command::Build(args) => build::run(args),
         Command::Reading(reading) => reading.run(&grid::BuiltInGames),
         Command::Judge(args) => judge::run(args),

@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use clap::{Arg, ArgMatches, Args, FromArgMatches, Subcommand, value_parser};
 use retrotab::rules::{Played, Rules};
 use retrotab::{Table, TableFile};
 
 use super::build::{self, Options};
+use super::convention::ONLY_FOR_BOARDS;
 use super::served::{Plain, Served};
 use super::table_path::{Games, View};
 use super::{Reading, finish};
@@ -112,6 +113,7 @@ fn for_any_game(subcommand: clap::Command) -> clap::Command {
         ),
         "side" => arg.value_parser(["first", "second"]),
         "reachable" => arg.hide(true),
+        "marks" | "starts" => arg.hide(true),
         _ => arg,
     })
 }
@@ -135,6 +137,7 @@ impl<G: Served, New: Fn([i64; N]) -> Result<G, String>, const N: usize> Own<New,
 
 impl<G: Served, New: Fn([i64; N]) -> Result<G, String>, const N: usize> Games for Own<New, N> {
     fn open(&self, file: TableFile<'static>, view: impl View) -> Result<()> {
+        ensure!(view.convention().is_none(), ONLY_FOR_BOARDS);
         // Another game's parameters never reach `new`: the defaults serve to refuse its table.
         let stored = Vec::from_iter(file.parameters()).try_into().ok();
         let stored = stored.filter(|_| file.game_name() == <G as Served>::NAME);

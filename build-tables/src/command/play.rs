@@ -5,7 +5,9 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::{Result, bail};
 use retrotab::Side;
 use retrotab::play::Playable;
+use retrotab::tictactoe::Convention;
 
+use super::convention::ConventionArgs;
 use super::face::{Face, Label};
 use super::interrupt;
 use super::lines::Lines;
@@ -35,6 +37,8 @@ pub struct Args {
     /// Your side [default: the side to move]
     #[arg(long = "as", ignore_case = true, value_parser = ["o", "x", "first", "second"])]
     side: Option<String>,
+    #[command(flatten)]
+    convention: ConventionArgs,
 }
 
 pub fn run(args: Args, games: &impl Games) -> Result<()> {
@@ -42,6 +46,10 @@ pub fn run(args: Args, games: &impl Games) -> Result<()> {
 }
 
 impl View for &Args {
+    fn convention(&self) -> Option<Convention> {
+        self.convention.given()
+    }
+
     fn view(self, face: &impl Face) -> Result<()> {
         let start = face.read_or_start(self.position.as_deref())?;
         let [max, min] = [Side::Max, Side::Min].map(|side| face.side_name(side));
@@ -164,6 +172,8 @@ impl<F: Face, W: Write> Sitting<'_, F, W> {
         self.out.flush()?;
         self.lines.wait()?;
         let text = self.lines.take()?.map(|(_, text)| text.to_owned());
+        // What Ctrl-C cut short was never entered.
+        let text = text.filter(|_| !interrupt::is_caught());
         // Only a terminal echoes what is typed, and not even that ends the line at Ctrl-D.
         if text.is_none() || !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
             let text = text.as_deref().unwrap_or_default();

@@ -2,18 +2,20 @@
 
 use std::io::{self, BufWriter, Write};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use retrotab::tictactoe::Convention;
 
+use super::convention::ConventionArgs;
 use super::face::Face;
+use super::gather::Gatherer;
 use super::json::{self, Answer};
 use super::lines::Lines;
 use super::table_path::{Games, TablePath, View};
-use crate::input;
 
 /// Print the value of each position
 ///
-/// A value is from the side of O, or of the first player, whoever is to move. Each line of
-/// standard input is answered before the next is waited for.
+/// A value is from the side of O, or of the first player, whoever is to move. Each position on
+/// standard input is answered before the next is waited for. A board may also be a list or a drawing.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -29,6 +31,8 @@ pub struct Args {
     /// Print an object for each position, with its moves and its best line
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    convention: ConventionArgs,
 }
 
 pub fn run(args: Args, games: &impl Games) -> Result<()> {
@@ -36,6 +40,10 @@ pub fn run(args: Args, games: &impl Games) -> Result<()> {
 }
 
 impl View for &Args {
+    fn convention(&self) -> Option<Convention> {
+        self.convention.given()
+    }
+
     fn view(self, face: &impl Face) -> Result<()> {
         // Dropping it on an error writes out the earlier answers.
         let out = self.table.watch.guard(io::stdout().lock());
@@ -53,15 +61,21 @@ impl View for &Args {
 impl Args {
     /// Answers the lines that have arrived as one batch, and only then waits for more.
     fn converse(&self, face: &impl Face, out: &mut impl Write) -> Result<()> {
-        let (mut lines, mut batch) = (Lines::stdin(), Vec::new());
+        let (mut lines, mut gatherer) = (Lines::stdin(), Gatherer::new(face));
         while lines.wait()? {
-            batch.clear();
-            let read = read_batch(face, &mut lines, &mut batch);
-            self.answer(face, &batch, out)?;
+            let mut gather = || {
+                while let Some((number, line)) = lines.take()? {
+                    gatherer.add(number, line)?;
+                }
+                anyhow::Ok(())
+            };
+            let gathered = gather();
+            self.answer(face, &gatherer.batch, out)?;
             out.flush()?;
-            read?;
+            gatherer.batch.clear();
+            gathered?;
         }
-        Ok(())
+        gatherer.finish()
     }
 
     fn answer<F: Face>(
@@ -83,15 +97,4 @@ impl Args {
         }
         Ok(())
     }
-}
-
-/// On an error, `batch` has the positions before it.
-fn read_batch<F: Face>(face: &F, lines: &mut Lines, batch: &mut Vec<F::Position>) -> Result<()> {
-    while let Some((number, text)) = lines.take()? {
-        if !input::normalized(text).trim_start().is_empty() {
-            let position = face.read(text);
-            batch.push(position.with_context(|| format!("standard input: line {number}"))?);
-        }
-    }
-    Ok(())
 }

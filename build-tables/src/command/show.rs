@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use anyhow::Result;
 use retrotab::Move;
 use retrotab::play::Playable;
+use retrotab::tictactoe::Convention;
 
+use super::convention::ConventionArgs;
 use super::face::Face;
 use super::table_path::{Games, TablePath, View};
 use super::{picture, words};
@@ -26,6 +28,8 @@ pub struct Args {
     /// A board, as .OO/X.O/OXO:x, or row lengths, as 3,1 [default: the empty grid]
     #[arg(allow_negative_numbers = true)]
     position: Option<String>,
+    #[command(flatten)]
+    convention: ConventionArgs,
 }
 
 pub fn run(args: Args, games: &impl Games) -> Result<()> {
@@ -33,6 +37,10 @@ pub fn run(args: Args, games: &impl Games) -> Result<()> {
 }
 
 impl View for &Args {
+    fn convention(&self) -> Option<Convention> {
+        self.convention.given()
+    }
+
     fn view(self, face: &impl Face) -> Result<()> {
         let (table, position) = (face.table(), face.read_or_start(self.position.as_deref())?);
         let verdict = words::verdict(face, face.worth(position)?);

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use retrotab::tictactoe::Convention;
 use retrotab::{Error, TableFile};
 
 use super::face::Face;
@@ -20,6 +21,11 @@ pub struct TablePath {
 
 /// A subcommand that works on the table of any game that the program knows.
 pub trait View {
+    /// How the user writes boards, if the flags say.
+    fn convention(&self) -> Option<Convention> {
+        None
+    }
+
     fn view(self, face: &impl Face) -> Result<()>;
 }
 

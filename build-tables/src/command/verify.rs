@@ -10,6 +10,7 @@ use retrotab::{AnyTable, TableFile};
 use super::bar::Bar;
 use super::face::Face;
 use super::table_path::{Games, TablePath, View};
+use crate::verify_sample;
 
 /// The bytes checked between two steps of the bar. A table no longer than this shows none.
 const STRIDE: usize = 1 << 26;
@@ -19,17 +20,21 @@ const STRIDE: usize = 1 << 26;
 #[command(after_help = "\
 Examples:
   retrotab verify grid.rtab
-  retrotab verify grid.rtab --deep")]
+  retrotab verify grid.rtab --deep
+  retrotab verify grid.rtab --sample 10000")]
 pub struct Args {
     #[command(flatten)]
     table: TablePath,
     /// Also prove every value from the rules of the game, on all cores
     #[arg(long)]
     deep: bool,
+    /// Also prove so many values, drawn from random games: a quick part of --deep
+    #[arg(long, value_name = "N", conflicts_with = "deep", value_parser = clap::value_parser!(u64).range(1..))]
+    sample: Option<u64>,
 }
 
 pub fn run(args: Args, games: &impl Games) -> Result<()> {
-    match args.deep {
+    match args.deep || args.sample.is_some() {
         true => args.table.visit(games, &args),
         false => (args.table).with_file(|file| args.report(&check(AnyTable::new(file)?.file())?)),
     }
@@ -40,11 +45,17 @@ impl View for &Args {
         // The proof would check these too, but with no sign of life on a large table.
         let checked = check(face.table().file())?;
         let mut bar = Bar::new("proving");
-        face.prove(&mut move |progress| {
+        let mut watcher = move |progress| {
             bar.update(progress);
             ControlFlow::Continue(())
-        })?;
-        self.report(&format!("{checked} and every value follows from the rules"))
+        };
+        let proved = match self.sample {
+            Some(count) => verify_sample(face.table(), face.start(), count, &mut watcher)
+                .map(|()| format!("a sample of {} values", HumanCount(count))),
+            None => face.prove(&mut watcher).map(|()| "every value".into()),
+        };
+        drop(watcher);
+        self.report(&format!("{checked} and {} follows from the rules", proved?))
     }
 }
 

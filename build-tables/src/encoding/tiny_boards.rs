@@ -15,6 +15,7 @@ use super::Tiny;
 use super::retrieval::Keys;
 use crate::buffer::Buffer;
 use crate::crew::Crew;
+use crate::four::Vector;
 use crate::kernel::dispatch;
 use crate::kernel::folded::rim::{Rim, balanced_markings};
 use crate::kernel::folded::{FoldedKernel, Scratch, Solved};
@@ -201,7 +202,7 @@ impl Part<'_> {
         vectors: Level,
         next: &Solved<'_>,
     ) -> Option<Vec<u8>> {
-        let (mut keys, mut scratch) = (Keys::default(), Scratch::default());
+        let (mut keys, mut scratch, mut found) = (Keys::default(), Scratch::default(), Vec::new());
         for &rim in self.bands {
             let values = self
                 .values
@@ -213,12 +214,16 @@ impl Part<'_> {
             }
             kernel.list(rim, values, &mut scratch);
             let place = share(place(rim), self.among).1;
-            dispatch!(vectors, _ => for &(board, score) in &scratch.boards {
-                if let Finding::Stored(stored) = examine(game, by_turn(board)) {
+            dispatch!(vectors, simd => for &(board, score) in &scratch.boards {
+                if let Finding::Stored(stored) = examine(Vector::new(simd), game, by_turn(board)) {
                     let (hash, features) = (mix(board), stored.features);
-                    keys.push(Key { hash, place, features }, stored.symbol(score.into()));
+                    found.push((Key { hash, place, features }, stored.symbol(score.into())));
                 }
             });
+            // In a loop of their own, the keys wait for the cache together.
+            for (key, symbol) in found.drain(..) {
+                keys.push(key, symbol);
+            }
         }
         (!self.is_written).then(|| keys.encode(vectors).expect("no two boards share a hash"))
     }

@@ -15,6 +15,8 @@ pub(crate) use system::{available_disk, is_mount_point};
 const WORTH_ASKING: u64 = 1 << 20;
 /// A thread's stack, and the heap that glibc sets aside for it.
 const ADDRESS_SPACE_A_THREAD: u64 = (4 + 64) << 20;
+/// Address space that growing lists and the allocator take, and never touch.
+const ALLOCATOR_SLACK: u64 = 4 << 20;
 /// The most that a build may touch between two looks at the memory.
 const HEADROOM: u64 = 64 << 20;
 
@@ -30,7 +32,9 @@ pub(crate) fn check_memory(needed: u64) -> Result<(), BuildError> {
 
 /// Past `ulimit -v` the smallest allocation aborts the process, so a likely need counts as certain.
 pub(crate) fn check_address_space(likely: u64) -> Result<(), BuildError> {
-    check(likely, system::address_space)
+    check(likely, || {
+        Some(system::address_space()?.saturating_sub(ALLOCATOR_SLACK))
+    })
 }
 
 /// Checks that a table which is `held` in memory can go on growing.

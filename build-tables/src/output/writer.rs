@@ -80,7 +80,7 @@ impl<'w> Writer<'w> {
         let Checksums { offset, open, .. } = &self.checksums;
         let before = (*offset, open.clone(), self.checksums.finished.len());
         if let Some(note) = self.try_replay() {
-            self.resumed_bytes += self.offset() - before.0;
+            self.resumed_bytes = self.offset();
             return Ok(Some(note));
         }
         (self.checksums.offset, self.checksums.open) = (before.0, before.1);

@@ -53,12 +53,13 @@ fn threads_add_to_the_likely_memory_and_not_to_the_least() {
     let game = Grid::random(15, 15, 0..=100_000, 1).game();
     let [one, many] = [1, 256].map(|count| Builder::new().threads(count).cost(&game).unwrap());
     assert_eq!(one.least_memory, many.least_memory);
-    // The peaks of such a build, as measured, less the 5 MB of an idle process.
-    assert!((49_000_000..65_000_000).contains(&one.memory), "{one:?}");
-    assert!(
-        (140_000_000..180_000_000).contains(&many.memory),
-        "{many:?}"
-    );
+    // The peaks of such a build, as measured, less the 4.5 MB of an idle process.
+    for (cost, peak) in [(one, 50.5e6), (many, 132e6)] {
+        assert!(
+            (0.95..1.3).contains(&(cost.memory as f64 / peak)),
+            "{cost:?}"
+        );
+    }
 }
 
 #[test]
@@ -84,8 +85,8 @@ fn sizes_past_the_limits_are_refused_by_name() {
             &"--dry-run",
         ])
     };
-    board(["--size", "3x7"]).refused(&["3x7", "20 cells"]);
-    board(["--size", "4000000000x4000000000"]).refused(&["20 cells"]);
+    board(["--size", "2x13"]).refused(&["2x13", "25 cells"]);
+    board(["--size", "4000000000x4000000000"]).refused(&["25 cells"]);
     board(["--size", "0x3"]).refused(&["at least one row"]);
     board(["--line", "4"]).refused(&["1 to 3 cells"]);
     assert_eq!(board(["--size", "three"]).code, Some(2));

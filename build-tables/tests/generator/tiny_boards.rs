@@ -142,7 +142,8 @@ fn boards_of_25_cells_are_tiny_alone_and_agree_with_a_search() {
     let game = TicTacToe::new(5, 5, 2, Rule::Misere).unwrap();
     let table = Table::from_vec(Builder::new().to_vec(&game).unwrap()).unwrap();
     assert_eq!(table.file().encoding(), Encoding::Tiny);
-    let mut search = Search::new(&game, Method::AlphaBeta);
+    // Games end far sooner than the bound on their positions assumes.
+    let mut search = Search::new(&game, Method::AlphaBeta).position_limit(u64::MAX);
     for board in aimless_boards(&game, 200).filter(|board| board.cells().flatten().count() > 3) {
         assert_eq!(
             table.value(board).unwrap(),

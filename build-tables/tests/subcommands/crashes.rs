@@ -307,10 +307,10 @@ fn stop_at(percent: u64, game: &impl Solvable, encoding: Encoding, path: &Path) 
 
 #[test]
 fn every_kind_of_build_resumes_from_any_point() {
-    fn check(game: &impl Solvable) {
+    fn check(game: &impl Solvable, encodings: &[Encoding]) {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("t.rtab");
-        for &encoding in Encoding::ALL {
+        for &encoding in encodings {
             let expected = Builder::new().encoding(encoding).to_vec(game).unwrap();
             for stops in [&[1][..], &[30], &[20, 50, 90], &[100]] {
                 stops
@@ -328,10 +328,13 @@ fn every_kind_of_build_resumes_from_any_point() {
             }
         }
     }
-    check(&Grid::random(9, 10, -1_000..=1_000, 2).game());
-    check(&Grid::random(30, 5, -5..=5, 3).game());
-    check(&crate::fixtures::Counting(200));
+    check(
+        &Grid::random(9, 10, -1_000..=1_000, 2).game(),
+        Encoding::ALL,
+    );
+    check(&Grid::random(30, 5, -5..=5, 3).game(), Encoding::ALL);
+    check(&crate::fixtures::Counting(200), Encoding::ALL);
     for &rule in Rule::ALL {
-        check(&TicTacToe::new(3, 4, 3, rule).unwrap());
+        check(&TicTacToe::new(3, 4, 3, rule).unwrap(), Encoding::KNOWN);
     }
 }

@@ -63,7 +63,9 @@ fn a_work_file_that_is_swapped_meanwhile_is_not_published() {
         ControlFlow::Continue(())
     };
     let game = TicTacToe::new(3, 3, 3, Rule::Classic).unwrap();
-    let built = Builder::new().on_progress(swap).to_file(&game, at("t.rtab"));
+    let built = Builder::new()
+        .on_progress(swap)
+        .to_file(&game, at("t.rtab"));
     assert!(built.unwrap_err().to_string().contains("replaced"));
     assert_eq!(fs::read(at("t.rtab")).unwrap(), b"old");
 }
@@ -91,7 +93,12 @@ fn a_link_at_the_output_is_followed_whether_or_not_its_file_exists() {
 #[test]
 fn a_rebuild_keeps_the_mode_and_a_new_table_follows_the_umask() {
     let desk = Desk::new();
-    let build = || feed(&mut desk.shell("umask 027; ./retrotab build tictactoe -o t.rtab"), "");
+    let build = || {
+        feed(
+            &mut desk.shell("umask 027; ./retrotab build tictactoe -o t.rtab"),
+            "",
+        )
+    };
     build().answers();
     assert_eq!(mode(&desk.at("t.rtab")), 0o640);
     for kept in [0o600, 0o444, 0o666, 0o755] {
@@ -144,8 +151,18 @@ fn files_of_other_users_keep_their_owner_or_are_refused() {
         return eprintln!("skipped: only root can make files of two users");
     }
     let (table, theirs) = (desk.at("shared/t.rtab"), (4321, 8765, 0o640));
-    let access = || table.metadata().map(|it| (it.uid(), it.gid(), mode(&table))).unwrap();
-    let as_nobody = || feed(&mut desk.shell("./retrotab build tictactoe -o shared/t.rtab"), "");
+    let access = || {
+        table
+            .metadata()
+            .map(|it| (it.uid(), it.gid(), mode(&table)))
+            .unwrap()
+    };
+    let as_nobody = || {
+        feed(
+            &mut desk.shell("./retrotab build tictactoe -o shared/t.rtab"),
+            "",
+        )
+    };
     fs::create_dir(desk.at("shared")).unwrap();
     fs::write(&table, "old").unwrap();
     chown(&table, Some(theirs.0), Some(theirs.1)).unwrap();
@@ -172,6 +189,6 @@ fn the_summary_names_the_rule() {
     assert!(unasked.contains("rule difference") && unasked.contains("--rule classic"));
     for rule in ["difference", "classic", "misere"] {
         let said = run(&[&"build", &"tictactoe", &"--rule", &rule, &"-o", &output]).err;
-        assert!(said.ends_with(&format!(", rule {rule}\n")), "{said}");
+        assert!(said.contains(&format!("\nrule {rule}: ")), "{said}");
     }
 }

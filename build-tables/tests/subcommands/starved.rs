@@ -17,7 +17,11 @@ const BUILD: &str = "./retrotab build staircase - -o t.rtab";
 fn everything_runs_where_no_thread_can_start() {
     let desk = Desk::new();
     let alone = |command: &str, input: &str| {
-        feed(&mut desk.shell(&format!("ulimit -u 1; exec {command}")), input).answers()
+        feed(
+            &mut desk.shell(&format!("ulimit -u 1; exec {command}")),
+            input,
+        )
+        .answers()
     };
     // Large enough for threads, and to be synced while it is written.
     let grid = Grid::random(13, 13, 0..=1_000_000_000_000, 1);
@@ -42,13 +46,17 @@ fn a_build_under_any_limit_on_address_space_finishes_or_is_refused() {
             let script = format!("ulimit {kind} {megabytes}000; exec {command}");
             feed(&mut desk.shell(&script), grid.text())
         };
-        let starts = |&limit: &u64| under(limit, "./retrotab build staircase - --dry-run").code == Some(0);
+        let starts =
+            |&limit: &u64| under(limit, "./retrotab build staircase - --dry-run").code == Some(0);
         let least = (1..100).find(starts).unwrap() + 1;
         let build = |limit| under(limit, &format!("{BUILD} --threads 4"));
         build(least).refused(&["not enough memory", "available", "--force"]);
         let is_built = |&limit: &u64| {
             let built = build(limit);
-            assert!(built.code == Some(0) || built.err.contains("not enough memory"), "{built:?}");
+            assert!(
+                built.code == Some(0) || built.err.contains("not enough memory"),
+                "{built:?}"
+            );
             built.code == Some(0)
         };
         let enough = (least..least + 16).find(is_built).unwrap();
@@ -62,7 +70,9 @@ fn a_build_under_any_limit_on_address_space_finishes_or_is_refused() {
 /// Runs a script with a file system of its own at `disk`, if the system lets users mount one.
 fn on_disk(options: &str, script: &str, input: &str) -> Option<Run> {
     let desk = Desk::new();
-    let mounted = |script| format!("mkdir -p disk; unshare -rm bash -ec 'mount {options} none disk; {script}'");
+    let mounted = |script| {
+        format!("mkdir -p disk; unshare -rm bash -ec 'mount {options} none disk; {script}'")
+    };
     if feed(&mut desk.shell(&mounted("true")), "").code != Some(0) {
         eprintln!("skipped: no user may mount a file system here");
         return None;
@@ -78,7 +88,10 @@ fn only_a_table_that_cannot_fit_on_the_disk_is_refused() {
     let Some(roomy) = on("-t tmpfs -o size=1m", build) else {
         return;
     };
-    assert!(roomy.code == Some(0) && roomy.err.contains("warning"), "{roomy:?}");
+    assert!(
+        roomy.code == Some(0) && roomy.err.contains("warning"),
+        "{roomy:?}"
+    );
 
     let cramped = "-t tmpfs -o size=16k";
     let refused = on(cramped, build).unwrap();
@@ -87,7 +100,10 @@ fn only_a_table_that_cannot_fit_on_the_disk_is_refused() {
     forced.refused(&["warning", "No space left", "make room"]);
 
     let sizeless = on("-t ramfs", build).unwrap();
-    assert!(sizeless.code == Some(0) && !sizeless.err.contains("warning"), "{sizeless:?}");
+    assert!(
+        sizeless.code == Some(0) && !sizeless.err.contains("warning"),
+        "{sizeless:?}"
+    );
 }
 
 #[test]

@@ -36,7 +36,7 @@ type Result<T = Found> = core::result::Result<T, PositionError>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Convention {
     marks: Option<Marks>,
-    starts: Mark,
+    pub(crate) starts: Mark,
 }
 
 impl Default for Convention {
@@ -85,9 +85,8 @@ impl TicTacToe {
     }
 
     /// Gives the move to the side with one mark fewer, or to `starts` if the counts are equal.
-    #[doc(hidden)]
     #[inline]
-    pub fn with_side_by_counts(&self, board: Board, starts: Mark) -> Result<Board> {
+    pub(crate) fn with_side_by_counts(&self, board: Board, starts: Mark) -> Result<Board> {
         if !self.rule().ends_at_first_line() {
             return Err(PositionError::SideMissing);
         }

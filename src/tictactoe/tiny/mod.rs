@@ -7,15 +7,18 @@
 //! The cells of the *rim* sort the boards. Their count of marks is the level, and their hash picks
 //! one of the level's *parts*, which is a [retrieval structure](crate::format::retrieval).
 
+mod four;
+mod reader;
 mod survey;
 pub mod symmetry;
 
-use super::{Board, Rule, Table, TicTacToe};
+use super::{Rule, TicTacToe};
 use crate::bits::places;
-use crate::format::retrieval::{Features, Key, mix, numbers, retrieve, share};
+use crate::format::retrieval::{Features, mix};
 use crate::format::section::Name;
-use crate::table::source::Source;
-use crate::{Error, Game, PositionError};
+pub use four::Four;
+pub use reader::Reader;
+pub(super) use reader::score;
 use survey::Survey;
 
 /// The parts, one after another.
@@ -62,7 +65,6 @@ pub fn place(rim_marks: Sides) -> u32 {
 
 /// What the rules say of a board. A score is from the mover's side.
 pub enum Finding {
-    Finished(i64),
     Score(i64),
     /// The mover must take this cell, or lose at once.
     Forced(u32),
@@ -113,28 +115,25 @@ fn line_after(rule: Rule, plies: u32, empty_cells: u32) -> i64 {
 
 /// Examines a board with balanced counts and at most one winner, given with the mover's marks first.
 #[inline(always)]
-pub fn examine(game: &TicTacToe, board: Sides) -> Finding {
+pub fn examine(four: impl Four, game: &TicTacToe, board: Sides) -> Finding {
     let ([mine, theirs], rule) = (halves(board), game.rule());
     let empty = game.all_cells() & !(mine | theirs);
-    let (survey, empty_cells) = (Survey::new(&game.lines, board, empty), empty.count_ones());
+    let (survey, empty_cells) = (
+        Survey::new(four, &game.lines, board, empty),
+        empty.count_ones(),
+    );
     let line_after = |plies| Finding::Score(line_after(rule, plies, empty_cells));
-    let standing = i64::from(survey.made[0]) - i64::from(survey.made[1]);
+    let standing = survey.standing();
     let [wins, threats] = halves(survey.completing);
-    let is_fork = |cell: u32| {
-        game.lines
-            .completing(mine | 1 << cell, empty ^ 1 << cell)
-            .count_ones()
-            > 1
-    };
     match rule {
         Rule::Classic | Rule::Misere if standing != 0 => {
-            Finding::Finished(standing.signum() * rule.line_worth(empty_cells))
+            Finding::Score(standing.signum() * rule.line_worth(empty_cells))
         }
-        _ if empty == 0 => Finding::Finished(standing),
+        _ if empty == 0 => Finding::Score(standing),
         Rule::Classic if wins != 0 => line_after(1),
         Rule::Classic if threats.is_power_of_two() => Finding::Forced(threats),
         Rule::Classic if threats != 0 => line_after(2),
-        Rule::Classic if places(survey.possible_forks().into()).any(is_fork) => line_after(3),
+        Rule::Classic if has_fork(game, mine, empty, survey.possible_forks()) => line_after(3),
         _ => Finding::Stored(Stored {
             features: survey.features(),
             rule,
@@ -144,67 +143,18 @@ pub fn examine(game: &TicTacToe, board: Sides) -> Finding {
     }
 }
 
-/// The score of a board, from the maximiser's side.
+/// Whether one of `cells` gives the mover two ways to complete a line.
 #[inline(always)]
-pub(super) fn score(game: &TicTacToe, source: Source<'_>, board: Board) -> Result<i64, Error> {
-    // A structure without keys would answer any other board with noise. Only a finished board can
-    // have balanced counts and yet be out of reach.
-    let (given, unreachable) = (board, || Err(PositionError::Unreachable.into()));
-    if !board.is_balanced() {
-        return unreachable();
-    }
-    let (mut mover, mut board) = (game.to_move(board), sides(board.mine, board.theirs));
-    loop {
-        match examine(game, board) {
-            Finding::Finished(_) if !game.can_reach(given) => return unreachable(),
-            Finding::Finished(score) | Finding::Score(score) => return Ok(mover.orient(score)),
-            Finding::Forced(cell) => {
-                (mover, board) = (!mover, (board | u64::from(cell)).rotate_left(32))
-            }
-            Finding::Stored(stored) => {
-                let symbol = read(game, source, by_turn(board), stored.features)?;
-                return Ok(mover.orient(stored.score(symbol)));
-            }
-        }
-    }
+fn has_fork(game: &TicTacToe, mine: u32, empty: u32, cells: u32) -> bool {
+    let is_fork = |cell: u32| {
+        let completing = game.lines.completing(mine | 1 << cell, empty ^ 1 << cell);
+        completing & completing.wrapping_sub(1) != 0
+    };
+    cells != 0 && places(cells.into()).any(is_fork)
 }
 
+/// The board once the mover has taken a cell, with the next mover's marks first.
 #[inline(always)]
-fn read(
-    game: &TicTacToe,
-    source: Source<'_>,
-    board: Sides,
-    features: Features,
-) -> Result<u32, Error> {
-    let (levels, parts) = (source.section(LEVELS)?, source.section(PARTS)?);
-    let [rim] = numbers(levels, 0)?;
-    let image = game.symmetries().least(board, rim);
-    let rim_marks = image & both(rim);
-    let [first, count] = numbers(levels, 4 + 8 * u64::from(rim_marks.count_ones()))?;
-    let (nth, place) = share(place(rim_marks), count);
-    let entry = 8 * (u64::from(first) + u64::from(nth));
-    let offset = |at| parts.array(at).map(|&bytes| u64::from_le_bytes(bytes));
-    let part = source
-        .section(VALUES)?
-        .part(offset(entry)?..offset(entry + 8)?)?;
-    let hash = mix(image);
-    retrieve(
-        part,
-        Key {
-            hash,
-            place,
-            features,
-        },
-    )
-}
-
-/// A table's rim, if it is within the limits and each symmetry maps it to itself.
-pub fn checked_rim(table: &Table<'_>) -> Result<u32, Error> {
-    let (game, levels) = (table.game(), table.source().section(LEVELS)?);
-    let [rim] = numbers(levels, 0)?;
-    let is_sound = rim & !game.all_cells() == 0
-        && rim.count_ones() <= MAX_RIM
-        && (game.all_cells() ^ rim).count_ones() <= MAX_INNER
-        && game.symmetries().images(rim.into()) == [rim.into(); _];
-    is_sound.then_some(rim).ok_or_else(|| levels.damaged())
+pub fn after(board: Sides, cell: u32) -> Sides {
+    (board | u64::from(cell)).rotate_left(32)
 }

@@ -1,123 +1,141 @@
 //! How near each side is to its lines. A line is *open* to a side if the other has no mark in it.
+//!
+//! Both sides and all four directions are surveyed at once, a direction to each lane.
 
-use super::{Sides, both, halves};
+use super::{Four, Sides, both, halves};
 use crate::format::retrieval::Features;
 use crate::tictactoe::lines::Lines;
 
 /// Sets of cells, each for the mover and then for the other side.
-pub struct Survey {
+pub struct Survey<F> {
     empty: u32,
-    /// The lines made.
-    pub made: [u32; 2],
+    /// The first cells of the lines made.
+    made: F,
     /// The cells that would complete a line.
     pub completing: Sides,
     /// The empty cells of the open lines that lack two marks, and those in several such lines.
-    threatening: Cover,
+    threatening: [Sides; 2],
     /// The same for three marks.
-    preparing: Cover,
-    /// The lines of `preparing` that hold two cells of `threatening`, where one threat can follow another.
-    following: [u32; 2],
+    preparing: [Sides; 2],
+    /// The first cells of the latter lines if they hold two cells of the former, so that one threat
+    /// can follow another.
+    following: F,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Cover {
-    once: Sides,
-    twice: Sides,
-}
-
-impl Cover {
-    #[inline(always)]
-    fn add(&mut self, cells: Sides) {
-        self.twice |= self.once & cells;
-        self.once |= cells;
-    }
-}
-
-impl Survey {
+impl<F: Four> Survey<F> {
     /// `board` has the mover's marks first.
     #[inline(always)]
-    pub fn new(lines: &Lines, board: Sides, empty: u32) -> Survey {
-        // The usual lengths get their loops unrolled.
+    pub fn new(four: F, lines: &Lines, board: Sides, empty: u32) -> Self {
+        // The usual length gets its loops unrolled, except where flash is short.
         match lines.length {
-            4 => Self::of_length(4, lines, board, empty),
-            length => Self::of_length(length, lines, board, empty),
+            4 if !cfg!(target_os = "none") => Self::of_length(4, four, lines, board, empty),
+            length => Self::of_length(length, four, lines, board, empty),
         }
     }
 
     #[inline(always)]
-    fn of_length(length: u32, lines: &Lines, board: Sides, empty: u32) -> Survey {
-        let open = both(empty);
-        let (mut made, mut completing, mut threes) = ([0; 2], 0, [0; 4]);
-        let (mut threatening, mut preparing) = (Cover::default(), Cover::default());
-        for (&(step, starts), threes) in lines.directions.iter().zip(&mut threes) {
-            if starts == 0 {
-                continue;
-            }
-            // The first cells of the open lines that lack 0, 1, 2 and 3 marks so far.
-            let mut lacking = [both(starts), 0, 0, 0];
-            for distance in 0..length {
-                let [own, gap] = [board, open].map(|cells| cells >> (distance * step));
-                let [none, one, two, three] = lacking;
-                lacking = [
-                    none & own,
-                    one & own | none & gap,
-                    two & own | one & gap,
-                    three & own | two & gap,
-                ];
-            }
-            for distance in 0..length {
-                completing |= lacking[1] << (distance * step);
-                threatening.add(lacking[2] << (distance * step));
-                preparing.add(lacking[3] << (distance * step));
-            }
-            if lacking[0] != 0 {
-                tally(&mut made, lacking[0]);
-            }
-            *threes = lacking[3];
+    fn of_length(length: u32, four: F, lines: &Lines, board: Sides, empty: u32) -> Self {
+        let [(a, e), (b, f), (c, g), (d, h)] = lines.directions;
+        let steps = four.with([a.into(), b.into(), c.into(), d.into()]);
+        let starts = four.with([both(e), both(f), both(g), both(h)]);
+        let (nothing, open) = (four.with([0; 4]), four.with([both(empty); 4]));
+
+        // The first cells of the open lines that lack 0, 1, 2 and 3 marks so far.
+        let (mut none, [mut one, mut two, mut three]) = (starts, [nothing; 3]);
+        let (mut own, mut gap) = (four.with([board; 4]), open);
+        for _ in 0..length {
+            (three, two) = (three & own | two & gap, two & own | one & gap);
+            (one, none) = (one & own | none & gap, none & own);
+            (own, gap) = (own.down(steps), gap.down(steps));
         }
-        for cover in [&mut threatening, &mut preparing] {
-            (cover.once, cover.twice) = (cover.once & open, cover.twice & open);
+        let uncovered = Cover {
+            once: nothing,
+            twice: nothing,
+        };
+        let [mut completing, mut threatening, mut preparing, mut chained] = [uncovered; 4];
+        let mut thirds = three;
+        for _ in 0..length {
+            completing.add(one);
+            threatening.add(two);
+            preparing.add(thirds);
+            (one, two, thirds) = (one.up(steps), two.up(steps), thirds.up(steps));
         }
-        let mut following = [0; 2];
-        for (&(step, starts), threes) in lines.directions.iter().zip(threes) {
-            let mut within = Cover::default();
-            for distance in 0..if starts == 0 { 0 } else { length } {
-                within.add(threatening.once >> (distance * step));
-            }
-            tally(&mut following, threes & within.twice);
+        let threatening = threatening.among(open);
+        let mut threats = four.with([threatening[0]; 4]);
+        for _ in 0..length {
+            chained.add(threats);
+            threats = threats.down(steps);
         }
         Survey {
             empty,
-            made,
-            completing: completing & open,
+            made: none,
+            completing: completing.among(open)[0],
             threatening,
-            preparing,
-            following,
+            preparing: preparing.among(open),
+            following: three & chained.twice,
         }
+    }
+
+    /// The mover's lines minus the other side's.
+    #[inline(always)]
+    pub fn standing(&self) -> i64 {
+        if union(self.made) == 0 {
+            return 0;
+        }
+        let [mine, theirs] = total(self.made);
+        i64::from(mine) - i64::from(theirs)
     }
 
     /// The cells that may give the mover two ways to complete a line. No other can.
     #[inline(always)]
     pub fn possible_forks(&self) -> u32 {
-        self.threatening.twice as u32
+        self.threatening[1] as u32
     }
 
     /// Every image of a board has the same.
     #[inline(always)]
     pub fn features(&self) -> Features {
-        let counts = |cells| halves(cells).map(u32::count_ones);
-        let [a, b] = counts(self.completing | self.threatening.twice);
-        let [c, d] = counts(self.threatening.once);
-        let [e, f] = counts(self.preparing.once);
-        let [g, h] = self.following;
-        let [i, _] = counts(self.preparing.twice);
+        let ([threatening, forking], [preparing, crossing]) = (self.threatening, self.preparing);
+        let sets = [self.completing | forking, threatening, preparing, crossing];
+        let [first, second, third, fourth] = self.made.with(sets).counts().lanes();
+        let ([a, b], [c, d], [e, f]) = (halves(first), halves(second), halves(third));
+        let ([g, h], [i, _]) = (total(self.following), halves(fourth));
         Features::new([self.empty.count_ones(), a, b, c, d, e, f, g, h, i])
     }
 }
 
-#[inline(always)]
-fn tally(counts: &mut [u32; 2], lines: Sides) {
-    for (count, lines) in counts.iter_mut().zip(halves(lines)) {
-        *count += lines.count_ones();
+/// For each direction, the cells in at least one of some sets, and those in several.
+#[derive(Clone, Copy)]
+struct Cover<F> {
+    once: F,
+    twice: F,
+}
+
+impl<F: Four> Cover<F> {
+    #[inline(always)]
+    fn add(&mut self, cells: F) {
+        self.twice = self.twice | self.once & cells;
+        self.once = self.once | cells;
     }
+
+    /// The same two over all directions, for `cells` alone.
+    #[inline(always)]
+    fn among(self, cells: F) -> [Sides; 2] {
+        let [a, b, c, d] = (self.once & cells).lanes();
+        let in_two_directions = a & b | c & d | (a | b) & (c | d);
+        [a | b | c | d, union(self.twice & cells) | in_two_directions]
+    }
+}
+
+#[inline(always)]
+fn union(sets: impl Four) -> Sides {
+    let [a, b, c, d] = sets.lanes();
+    a | b | c | d
+}
+
+/// Each side's count of cells over all directions.
+#[inline(always)]
+fn total(sets: impl Four) -> [u32; 2] {
+    let [a, b, c, d] = sets.counts().lanes();
+    halves(a + b + c + d)
 }

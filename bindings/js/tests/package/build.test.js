@@ -106,8 +106,8 @@ test("a build that is too big is refused before it starts", async () => {
 
 test("what makes no game is refused", async () => {
   const builds = [
-    [() => buildTicTacToe({ rows: 5, columns: 5 }), /limit of 20 cells/],
-    [() => buildTicTacToe({ rows: 2 ** 31, columns: 2 }), /limit of 20 cells/],
+    [() => buildTicTacToe({ rows: 5, columns: 6 }), /limit of 25 cells/],
+    [() => buildTicTacToe({ rows: 2 ** 31, columns: 2 }), /limit of 25 cells/],
     [() => buildTicTacToe({ line: 4 }), /1 to 3 cells long/],
     [() => buildTicTacToe({ rule: "gomoku" }), /difference, classic or misere/],
     [() => buildTicTacToe({}, { encoding: "tiny" }), /fast or small/],

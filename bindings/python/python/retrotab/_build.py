@@ -60,7 +60,7 @@ def build_tictactoe(
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> Table:
-    """Solve a board of up to 20 cells.
+    """Solve a board of up to 25 cells.
 
     Args:
         line: The number of cells in a line, or None for the shorter side.

@@ -10,6 +10,8 @@ from . import _native
 from ._errors import PositionError
 from ._integers import EntryError, Integers, as_array, as_integers
 
+_MOST_CELLS = 25
+
 
 class Batch(NamedTuple):
     """Positions as the native half takes them."""
@@ -27,6 +29,9 @@ def array_shape(table: _native.Table) -> tuple[int, ...]:
 
 def read_position(table: _native.Table, position: ArrayLike, to_move: ArrayLike | None) -> str:
     """The notation of one array."""
+    if table.has_to_move and _has_letters(position):
+        side = "" if to_move is None else ":" + ("O" if _sides(to_move, 1).item() > 0 else "X")
+        return table.normalise(f"{np.asarray(position, object).tolist()}{side}")
     array = as_array("the position", position)
     if not _fits(table, array.shape):
         raise PositionError(f"expected {_describe(table, '')}, found shape {array.shape}")
@@ -34,7 +39,7 @@ def read_position(table: _native.Table, position: ArrayLike, to_move: ArrayLike 
         batch = _batch(table, array[np.newaxis], to_move)
     except EntryError as error:
         raise PositionError(str(error)) from None
-    side = 0 if batch.to_move is None else batch.to_move.item()
+    side = None if batch.to_move is None else batch.to_move.item()
     return table.position(batch.numbers.tolist(), side)
 
 
@@ -42,6 +47,8 @@ def read_batch(
     table: _native.Table, positions: ArrayLike, to_move: ArrayLike | None
 ) -> tuple[Batch, tuple[int, ...]]:
     """The batch, and the shape of an array with an entry for each possible move."""
+    if _has_letters(positions):
+        return _read_written(table, positions, to_move)
     array = as_array("positions", positions)
     if array.shape == (0,):
         array = array.reshape(0, *array_shape(table))
@@ -52,6 +59,31 @@ def read_batch(
     except EntryError as error:
         raise PositionError(str(error), error.place[0]) from None
     return batch, (len(array), *array_shape(table)) if _is_list(table) else array.shape
+
+
+def _has_letters(entries: Any) -> bool:
+    """Whether the first entries have text among them, as a position or as a board's marks."""
+    if isinstance(entries, list | tuple):
+        return any(map(_has_letters, entries[:_MOST_CELLS]))
+    if getattr(getattr(entries, "dtype", None), "kind", None) in ("U", "T", "O"):
+        return _has_letters(np.ravel(entries)[:_MOST_CELLS].tolist())
+    return isinstance(entries, str)
+
+
+def _read_written(
+    table: _native.Table, positions: Any, to_move: ArrayLike | None
+) -> tuple[Batch, tuple[int, ...]]:
+    if isinstance(positions, str):
+        raise TypeError("expected a list of positions, found one text; `value` takes that")
+    if to_move is not None:
+        raise TypeError("to_move goes with numbers; a text names the side after a colon")
+    texts = [
+        each if isinstance(each, str) else str(np.asarray(each, object).tolist())
+        for each in positions
+    ]
+    numbers, sides = table.read_texts(texts)
+    shape = array_shape(table)
+    return Batch(len(texts), math.prod(shape), numbers, sides), (len(texts), *shape)
 
 
 def _is_list(table: _native.Table) -> bool:
@@ -73,11 +105,11 @@ def _describe(table: _native.Table, lead: str) -> str:
 
 
 def _batch(table: _native.Table, array: NDArray[Any], to_move: ArrayLike | None) -> Batch:
-    if to_move is None and table.needs_to_move:
+    if to_move is None and table.has_to_move and not table.has_plies:
         raise TypeError(
             "cells do not say who moves: give to_move to values(), move_values() or position()"
         )
-    if to_move is not None and not table.needs_to_move:
+    if to_move is not None and not table.has_to_move:
         raise TypeError(f"a {table.game} takes no to_move: its {table.form[0]} say who moves")
     sides = None if to_move is None else _sides(to_move, len(array))
     return Batch(len(array), math.prod(array.shape[1:]), as_integers(array).ravel(), sides)

@@ -61,8 +61,8 @@ def _identify(table: _native.Table) -> tuple[object, ...]:
 class Table:
     """A solved game, from `open`, `read`, `from_bytes` or a `build_` function.
 
-    A position is text, such as ".OO/X.O/OXO:x" or "3,1". On a staircase it may also be a
-    sequence of row lengths. An illegal one raises `PositionError`.
+    A position is text, such as ".OO/X.O/OXO:x" or "3,1". It may also be a list of a board's
+    marks or of a staircase's row lengths. An illegal one raises `PositionError`.
 
     Values are from the side of O or the first player, whoever is to move. Cells count
     from 0. A table is immutable, any number of threads can probe it, and it pickles:
@@ -142,7 +142,7 @@ class Table:
     def position(self, position: Position, to_move: str | int | None = None) -> str:
         """The full notation of a text, or of an array as `values` takes them.
 
-        The cells of a board need `to_move`.
+        The cells of a board take `to_move` as in `values`.
         """
         if not isinstance(position, str):
             return read_position(self._table, position, to_move)
@@ -199,9 +199,11 @@ class Table:
     def values(self, positions: ArrayLike, to_move: ArrayLike | None = None) -> NDArray[np.int64]:
         """The value of each of n positions, found with the GIL released.
 
-        For a staircase, `positions` holds row lengths and has shape (n, rows). For boards
-        it has shape (n, rows, columns) or (n, cells), and holds 1 for O, -1 for X and 0 for
-        an empty cell; `to_move` is then "O" or "X" (or 1 or -1), once or for each board.
+        `positions` is a list of texts, or an array, which is far quicker. For a staircase
+        that holds row lengths and has shape (n, rows). For boards it has shape (n, rows,
+        columns) or (n, cells), and holds 1 for O, -1 for X and 0 for an empty cell; `to_move`
+        is then "O" or "X" (or 1 or -1), once or for each board. Without it, under `classic`
+        and `misere`, the side with one mark fewer moves, or X if the counts are equal.
 
         An illegal position raises `PositionError` with its `index`.
         """

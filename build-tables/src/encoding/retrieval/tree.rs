@@ -141,8 +141,8 @@ fn log2(number: u64) -> u64 {
             let (mut number, mut log, mut bit) = ((256 + step as u64) << 22, 0, 0);
             while bit < POINT {
                 number = (number * number) >> 30;
-                log = log << 1 | number >> 31;
-                number >>= number >> 31;
+                let carried = number >> 31;
+                (log, number) = (log << 1 | carried, number >> carried);
                 bit += 1;
             }
             steps[step] = log;

@@ -114,8 +114,8 @@ impl FoldedKernel {
 
     #[inline(always)]
     fn band(&self, rim: Sides) -> Band {
-        let [first, second] = halves(rim).map(|marks| marks.count_ones() as i32);
-        let lead = second - first;
+        let [first, second] = halves(rim);
+        let lead = second.count_ones() as i32 - first.count_ones() as i32;
         let blocks = [self.inner.with_lead(lead), self.inner.with_lead(lead + 1)];
         Band {
             rim,
@@ -142,7 +142,10 @@ impl FoldedKernel {
         let (band, flags) = (self.band(rim), &mut scratch.flags);
         dispatch!(vectors, simd => {
             self.lines.flag(rim, band.orbits.clone(), flags);
-            let can_end = [0, 1].map(#[inline(always)] |side| self.follow_rim(simd, &band, side, next, values));
+            let mut can_end = [false; 2];
+            for (side, can_end) in can_end.iter_mut().enumerate() {
+                *can_end = self.follow_rim(simd, &band, side, next, values);
+            }
             match self.symmetries.count() {
                 4 => self.follow_inner::<_, 4>(simd, &band, can_end, &flags.ended, values),
                 _ => self.follow_inner::<_, 8>(simd, &band, can_end, &flags.ended, values),
