@@ -6,6 +6,7 @@ use std::hint::black_box;
 use std::process::Command;
 
 use memmap2::{Advice, Mmap};
+use retrotab::internal::tiny_staircase::stops::PERIOD;
 use retrotab::staircase::{Profile, Table};
 use retrotab::{Encoding, Game, GridGame, Index};
 use retrotab_benches::{grid, profiles};
@@ -168,12 +169,18 @@ pub fn run_tiny() {
     let (fast, tiny) = (build(13, Encoding::Fast), build(13, Encoding::Tiny));
     let (fast, checked, tiny) = (map(&fast), map(&tiny).checked(), map(&tiny));
     let asked = profiles(tiny.game(), 1 << 16);
-    let [ours, theirs, checked, best, moves] = race(
+    let is_farthest = |profile: &Profile| (13 * 13 - profile.taken() as u32) % PERIOD == PERIOD - 1;
+    let farthest = profiles(tiny.game(), 1 << 19)
+        .into_iter()
+        .filter(is_farthest);
+    let farthest: Vec<_> = farthest.collect();
+    let [ours, theirs, checked, longest, best, moves] = race(
         9,
         [
             &mut || each_of(&asked, |profile| tiny.value(profile).unwrap()),
             &mut || each_of(&asked, |profile| fast.value(profile).unwrap()),
             &mut || each_of(&asked, |profile| checked.value(profile).unwrap()),
+            &mut || each_of(&farthest, |profile| tiny.value(profile).unwrap()),
             &mut || each_of(&asked, |profile| tiny.best_move(profile).unwrap()),
             &mut || {
                 each_of(&asked[..1 << 13], |profile| {
@@ -184,6 +191,7 @@ pub fn run_tiny() {
     );
     slower("One random probe, 13×13, `tiny`", ours, "`fast`", theirs);
     slower("The same, checked", checked, "unchecked", ours);
+    slower("The longest walks alone", longest, "any", ours);
     slower("`best_move`", best, "a value", ours);
     slower("`moves`", moves, "a value", ours);
 
