@@ -125,12 +125,12 @@ fn values_at_the_edge_of_each_lane() {
 }
 
 #[test]
-fn random_scores_take_about_two_bits_a_position() {
+fn random_scores_take_under_three_bits_a_position() {
     for (rows, columns, seed) in [(10, 10, 1), (10, 10, 2), (11, 12, 3), (6, 26, 4)] {
         let game = Grid::random(rows, columns, 0..=100_000, seed).game();
         let len = bytes(&game, Encoding::Tiny).len() as f64;
         let bits = 8.0 * len / game.positions() as f64;
-        assert!(bits < 2.5, "{rows}x{columns}: {bits}");
+        assert!(bits < 3.0, "{rows}x{columns}: {bits}");
         let cost = Builder::new().encoding(Encoding::Tiny).cost(&game).unwrap();
         assert!((0.8..1.5).contains(&(cost.disk as f64 / len)));
     }
@@ -217,7 +217,7 @@ fn a_build_resumes_from_any_point_in_either_layout() {
         (Grid::random(6, 6, 5..=5, 1), Split::Bits(4), false),
     ] {
         let game = grid.game().with_split(split).unwrap();
-        assert!(game.levels() > 25, "a resumed build looks 23 levels back");
+        assert!(game.levels() > 25, "a resumed build looks 17 levels back");
         let expected = bytes(&game, Encoding::Tiny);
         assert_eq!(stores_moves(&expected), has_moves);
         let (calls, _) = build_until(usize::MAX, &game, &path);

@@ -138,7 +138,7 @@ impl<'t> Reader<'t> {
         let outline = self.layout.orient(profile.outline);
         Walk {
             spot: self.locate(outline),
-            counted: Counted::new(outline),
+            counted: Counted::new(&self.layout, outline),
             mover: profile.to_move(),
             to_go: (self.layout.cells() - u32::from(profile.taken)) % PERIOD,
             score: 0,
@@ -157,7 +157,7 @@ impl<'t> Reader<'t> {
     #[inline(always)]
     fn advance(&self, walk: &mut Walk) -> Result<(), Error> {
         let (best, mover) = (self.best_move(walk)?, walk.mover);
-        walk.counted.play(best);
+        walk.counted.play(&self.layout, best);
         walk.spot = self.locate(walk.counted.outline);
         let cell = self.layout.cell(best.place, best.below);
         walk.score += mover.orient(self.game.score_within(mover, cell));

@@ -7,8 +7,9 @@ use crate::bits::{low_ones, places};
 use crate::staircase::layout::{Band, Layout};
 use crate::staircase::subsets::choose;
 
-/// A stop has a multiple of this many cells left. It is prime, which [`count`] needs.
-pub const PERIOD: u32 = 23;
+/// A stop has a multiple of this many cells left. It is prime, which [`count`] needs. The next
+/// prime would save a twentieth of the file, and add a tenth to the time of a probe.
+pub const PERIOD: u32 = 17;
 
 const LEN: usize = PERIOD as usize;
 

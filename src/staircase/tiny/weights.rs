@@ -3,8 +3,6 @@
 //! A move's weight depends on its *kind*: its cell, its mover, and which of the two cells after it
 //! it lays open to the other side. Outlines here are the index's.
 
-use core::hint::select_unpredictable;
-
 use crate::Side;
 use crate::bits::places;
 use crate::staircase::layout::{Layout, movable};
@@ -37,36 +35,60 @@ pub fn choices(layout: &Layout, outline: u64) -> impl Iterator<Item = Choice> {
 /// The number of a move's weight.
 #[inline(always)]
 pub fn kind(layout: &Layout, outline: u64, mover: Side, choice: Choice) -> usize {
-    let Choice { place, below } = choice;
-    let cell = below * (layout.bits - layout.ones - 1) + place;
+    first_kind(layout, choice) as usize + variant(layout, outline, mover, choice.place)
+}
+
+/// The first kind of a move's cell.
+#[inline(always)]
+fn first_kind(layout: &Layout, Choice { place, below }: Choice) -> u32 {
+    KINDS_A_CELL * (below * (layout.bits - layout.ones) + place - below)
+}
+
+/// Which of its cell's kinds the move of the one at `place` is.
+#[inline(always)]
+fn variant(layout: &Layout, outline: u64, mover: Side, place: u32) -> usize {
     // The bits just under each one that can move, and just over the place that it moves to. Such
     // ones are never adjacent, so one word holds the two bits of all.
     let movable = movable(outline, layout.bits);
     let neighbours = outline << 1 & movable | outline >> 1 & movable << 1;
-    (KINDS_A_CELL * cell + 4 * mover as u32 + (neighbours >> place) as u32 % 4) as usize
+    4 * mover as usize + (neighbours >> place) as usize % 4
 }
 
-/// An outline that keeps the count of ones below each of its ones, as a walk needs them all at
-/// every move and not every processor counts them quickly.
+/// An outline that keeps some counts for the place of each one, as a walk needs them all at every
+/// move and not every processor counts bits quickly.
 pub(super) struct Counted {
     pub outline: u64,
     below: [u8; 64],
+    first_kinds: [u16; 64],
 }
+
+const NO_MOVE: i32 = i32::MIN;
 
 impl Counted {
     #[inline(always)]
-    pub fn new(outline: u64) -> Counted {
-        let mut below = [0; 64];
-        for (count, place) in places(outline).enumerate() {
-            below[place as usize % 64] = count as u8;
+    pub fn new(layout: &Layout, outline: u64) -> Counted {
+        let mut counted = Counted {
+            outline,
+            below: [0; 64],
+            first_kinds: [0; 64],
+        };
+        for (place, below) in places(outline).zip(0..) {
+            counted.note(layout, Choice { place, below });
         }
-        Counted { outline, below }
+        counted
     }
 
     #[inline(always)]
-    pub fn play(&mut self, Choice { place, below }: Choice) {
+    pub fn play(&mut self, layout: &Layout, Choice { place, below }: Choice) {
         self.outline += 1 << place;
-        self.below[(place as usize + 1) % 64] = below as u8;
+        let place = place + 1;
+        self.note(layout, Choice { place, below });
+    }
+
+    #[inline(always)]
+    fn note(&mut self, layout: &Layout, choice: Choice) {
+        self.below[choice.place as usize % 64] = choice.below as u8;
+        self.first_kinds[choice.place as usize % 64] = first_kind(layout, choice) as u16;
     }
 
     /// The move that so many others outweigh. Of two equal weights, the higher one's counts as more.
@@ -78,25 +100,20 @@ impl Counted {
         mover: Side,
         mut rank: u32,
     ) -> Option<Choice> {
-        let choice = |place: u32| Choice {
-            place,
-            below: self.below[place as usize % 64].into(),
+        let key = |place: u32| {
+            let first_kind = usize::from(self.first_kinds[place as usize % 64]);
+            let weight = weights[first_kind + variant(layout, self.outline, mover, place)];
+            64 * i32::from(weight as i8) + place as i32
         };
         let mut left = movable(self.outline, layout.bits);
         loop {
-            // Few ranks are over 1, so one pass finds the two heaviest.
-            let (mut first, mut second) = (0, 0);
-            for place in places(left) {
-                let weight = weights[kind(layout, self.outline, mover, choice(place))];
-                let key = (i32::from(weight as i8) + 129).cast_unsigned() << 6 | place;
-                (first, second) = (first.max(key), second.max(first.min(key)));
+            let heaviest = places(left).map(key).fold(NO_MOVE, i32::max);
+            let place = (heaviest != NO_MOVE).then_some(heaviest as u32 % 64)?;
+            if rank == 0 {
+                let below = self.below[place as usize].into();
+                return Some(Choice { place, below });
             }
-            if rank < 2 || second == 0 {
-                let key = select_unpredictable(rank == 0, first, second);
-                return (key != 0).then(|| choice(key % 64));
-            }
-            left ^= 1 << (first % 64) | 1 << (second % 64);
-            rank -= 2;
+            (left, rank) = (left ^ 1 << place, rank - 1);
         }
     }
 }

@@ -42,9 +42,9 @@ const SCRATCH: u64 = 48 << 20;
 impl Tiny for Staircase<'_> {
     fn cost(&self, threads: usize) -> Cost {
         // As `small` would take if each of its values, which serves two positions, had a bit for
-        // each one's move and their share of a stop.
+        // their moves and their share of a stop.
         let forecast = forecast(self);
-        let value_bits = (2 + (2 * forecast.value_bits).div_ceil(PERIOD)).min(forecast.value_bits);
+        let value_bits = (1 + (2 * forecast.value_bits).div_ceil(PERIOD)).min(forecast.value_bits);
         let mut cost = Forecast {
             value_bits,
             ..forecast
