@@ -13,9 +13,10 @@ mod reached;
 
 use std::ops::{ControlFlow, Range};
 
+use retrotab::internal::header::SECTIONS_VERSION;
 use retrotab::internal::retrieval::mix;
 use retrotab::play::Playable;
-use retrotab::{Encoding, Game, Index, Table, tictactoe};
+use retrotab::{Game, Index, Table, tictactoe};
 
 use crate::Progress;
 use crate::progress::Watcher;
@@ -99,7 +100,7 @@ fn prove_index<G: Game + Sync>(
     watcher: &mut Watcher<'_>,
 ) -> Result<(), VerifyError> {
     let (game, file) = (table.game(), table.file());
-    if file.encoding() == Encoding::Tiny && file.game_name() == tictactoe::TicTacToe::NAME {
+    if file.format_version() == SECTIONS_VERSION && file.game_name() == tictactoe::TicTacToe::NAME {
         return prove_stored_boards(file.as_bytes(), watcher);
     }
     let slots = (0..game.blocks()).map(|block| game.block_len(block)).sum();

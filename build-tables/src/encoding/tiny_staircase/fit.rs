@@ -21,7 +21,7 @@ use crate::engine::{Goal, Job};
 use crate::output::Writer;
 use crate::{BuildError, Progress, Solvable};
 
-/// A third of the grid's own positions go into windows, within these bounds.
+/// The windows together have up to a third as many positions as the grid, within these bounds.
 const LEAST_IN_ALL_WINDOWS: u64 = 1 << 18;
 const MOST_IN_A_WINDOW: u64 = 1 << 24;
 const SAMPLES_A_CELL: u64 = 300;
@@ -66,17 +66,12 @@ pub fn weights(game: &Staircase<'_>, crew: &mut Crew<'_>) -> Result<Vec<i8>, Bui
 
 /// The `fast` table of a window. None of the grid's own `total` positions is done meanwhile.
 fn solve(window: &Staircase<'_>, total: u64, crew: &mut Crew<'_>) -> Result<Vec<u8>, BuildError> {
-    let (name, mut bytes) = (
-        GameName::new(Staircase::NAME).expect("it is ASCII"),
-        Vec::new(),
-    );
+    let name = GameName::new(Staircase::NAME).expect("it is ASCII");
+    let mut bytes = Vec::new();
     let mut writer = Writer::new(name, window.parameters(), Encoding::Fast, &mut bytes, None);
+    let blocks = PackedWriter::new(&mut writer, Stored::All, window.blocks())?;
     window.run(Job {
-        goal: Goal::Table(PackedWriter::new(
-            &mut writer,
-            Stored::All,
-            window.blocks(),
-        )?),
+        goal: Goal::Table(blocks),
         forecast: window.forecast()?,
         crew: Crew {
             watcher: &mut |_| (crew.watcher)(Progress::of_slots(0, 1, total)),
@@ -117,11 +112,10 @@ impl Window {
             if in_each <= MOST_IN_A_WINDOW.min(in_all / of_size(rows, columns).count() as u64) {
                 return of_size(rows, columns).collect();
             }
-            *(if rows > columns {
-                &mut rows
-            } else {
-                &mut columns
-            }) -= 2;
+            match rows > columns {
+                true => rows -= 2,
+                false => columns -= 2,
+            }
         }
     }
 
