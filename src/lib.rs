@@ -27,6 +27,7 @@
 //! | `std` | `read`: tables read from a file and verified. Implies `alloc`. |
 //! | `alloc` | Tables that own their bytes, and checked probes that remember what they checked. |
 //! | `embed-difference`, `embed-classic` | The 3×3 table of that rule, compiled in. |
+//! | `embed-classic-4x4` | The `tiny` table of four in a row on 4×4, compiled in. |
 
 #![no_std]
 

@@ -18,14 +18,14 @@ use crate::solve::{self, ALL_CORES};
 use crate::timing::{race, seconds};
 
 /// A temporary folder for one input and one table.
-struct Site {
+pub struct Site {
     _folder: tempfile::TempDir,
     input: String,
-    table: String,
+    pub table: String,
 }
 
 impl Site {
-    fn new() -> Site {
+    pub fn new() -> Site {
         let folder = tempfile::tempdir().unwrap();
         let at = |name| format!("{}/{name}", folder.path().display());
         Site {
@@ -46,7 +46,7 @@ impl Site {
         let _ = fs::remove_file(&self.table);
     }
 
-    fn build(&self, args: &[&str]) -> Usage {
+    pub fn build(&self, args: &[&str]) -> Usage {
         self.clear();
         retrotab(&[&["build"], args, &["-o", &self.table]].concat())
     }
@@ -55,7 +55,7 @@ impl Site {
         fs::metadata(&self.table).unwrap().len()
     }
 
-    fn report(&self, work: &str, usage: &Usage) {
+    pub fn report(&self, work: &str, usage: &Usage) {
         let measured = format!("{}, {}", Time(usage.seconds), ByteCount(self.table_len()));
         let peak = (usage.peak_megabytes, " MB of memory");
         row(work, measured, "", peak);

@@ -1,7 +1,9 @@
 //! Prints the figures of docs/performance.md. `benches/run` builds what it needs and starts it.
 
 mod bare;
+mod boards;
 mod build;
+mod five;
 mod judge;
 mod probe;
 mod programs;
@@ -11,13 +13,14 @@ mod size;
 mod solve;
 mod timing;
 
-const SECTIONS: [(&str, fn()); 8] = [
+const SECTIONS: [(&str, fn()); 9] = [
     ("judge", judge::run),
     ("solve", solve::run),
     ("scaling", scaling::run),
     ("build", build::run),
     ("probe", probe::run),
     ("size", size::run),
+    ("tiny-boards", boards::run),
     ("tiny-staircases", || {
         size::run_tiny();
         probe::run_tiny();
@@ -26,7 +29,10 @@ const SECTIONS: [(&str, fn()); 8] = [
     ("large", build::run_large),
 ];
 /// These need most of a machine, so they run only by name.
-const HUGE: [(&str, fn()); 2] = [
+const HUGE: [(&str, fn()); 5] = [
+    ("5x5", boards::run_five),
+    ("5x5-proved", boards::run_five_with_proof),
+    ("large-boards", boards::run_other_large),
     ("19x19", || build::run_huge(19)),
     ("20x20", || build::run_huge(20)),
 ];

@@ -59,7 +59,18 @@ impl Table<'static> {
         Self::embedded(include_bytes!("../../tables/tictactoe-classic.rtab"))
     }
 
-    #[cfg(any(feature = "embed-difference", feature = "embed-classic"))]
+    /// Four in a row on 4×4 under [`Rule::Classic`], compiled into the program. It is `tiny`, so it
+    /// answers the boards of [real games](TicTacToe::can_reach).
+    #[cfg(feature = "embed-classic-4x4")]
+    pub fn classic_4x4() -> Self {
+        Self::embedded(include_bytes!("../../tables/tictactoe-classic-4x4.rtab"))
+    }
+
+    #[cfg(any(
+        feature = "embed-difference",
+        feature = "embed-classic",
+        feature = "embed-classic-4x4"
+    ))]
     fn embedded(bytes: &'static [u8]) -> Self {
         // Not `expect` on the error, whose formatting would cost firmware kilobytes.
         let Ok(table) = Self::from_bytes(bytes) else {

@@ -92,6 +92,35 @@ fn boards_of_version_1() {
 }
 
 #[test]
+fn tiny_boards() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/v2");
+    for (rows, columns, line, rule) in [
+        (3, 4, 3, "classic"),
+        (3, 3, 3, "misere"),
+        (1, 11, 3, "difference"),
+    ] {
+        let path = format!("{folder}/{rule}-{rows}x{columns}-tiny.rtab");
+        let table = tictactoe::Table::read(path).unwrap();
+        assert_eq!(table.file().encoding(), Encoding::Tiny);
+        retrotab_build::verify_deep(&table, |_| std::ops::ControlFlow::Continue(())).unwrap();
+        let (mut oracle, mut compared) = (Boards::new(rows, columns, line, rule), 0);
+        for mut cells in Boards::all(rows * columns).step_by(41) {
+            let board = table.parse(&format!("{}:x", cells.escape_ascii())).ok();
+            if let Some(board) = board.filter(|&board| table.game().can_reach(board)) {
+                let (value, plies) = oracle.minimax(&mut cells, b'X').unwrap();
+                let found = table.value(board).unwrap();
+                assert_eq!(
+                    (found.number(), found.plies().unwrap_or(plies)),
+                    (value, plies)
+                );
+                compared += 1;
+            }
+        }
+        assert!(compared > 50);
+    }
+}
+
+#[test]
 fn a_game_that_is_not_built_in_of_version_1() {
     let file = version_1("dots-and-boxes-2x2", Encoding::Fast);
     let table = Table::new(file, crate::example::DotsAndBoxes::new(2, 2)).unwrap();

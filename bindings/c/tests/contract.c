@@ -240,6 +240,20 @@ static void threads_share_tables_but_not_messages(void) {
     SAME_TEXT(retrotab_message(), "table is null");
 }
 
+static void a_tiny_board_answers_real_games_alone(void) {
+    retrotab_table *tiny;
+    retrotab_position position;
+    retrotab_move best;
+    OK(retrotab_open("tables/tictactoe-classic-4x4.rtab", &tiny));
+    OK(retrotab_parse(tiny, "X X X .\nO O . .\n. . . .\n. . . .", &position));
+    OK(retrotab_best_move(tiny, &position, &best));
+    CHECK(position.to_move == O && best.row == 0 && best.column == 3);
+    position.to_move = X;
+    FAILS(retrotab_best_move(tiny, &position, &best), RETROTAB_BAD_POSITION, "use `fast`");
+    FAILS(retrotab_parse(tiny, "XO", &position), RETROTAB_BAD_POSITION, "a form that works");
+    retrotab_close(tiny);
+}
+
 int main(void) {
     OK(retrotab_open(CLASSIC, &board));
     OK(retrotab_open("tables/staircase-sample.rtab", &grid));
@@ -252,6 +266,7 @@ int main(void) {
     positions_are_plain_bytes();
     filled_in_positions_are_checked();
     short_arrays_are_not_overrun();
+    a_tiny_board_answers_real_games_alone();
     retrotab_close(board);
     retrotab_close(grid);
     printf("retrotab %s keeps its contract\n", retrotab_version());

@@ -1,5 +1,5 @@
-//! Plays a perfect game against itself on a Cortex-M0, and prints the cells to the debugger.
-//! `cargo run --release` runs it under qemu.
+//! Plays a perfect game of 4×4 against itself on a Cortex-M0, and prints the cells to the
+//! debugger. `cargo run --release` runs it under qemu.
 
 #![no_std]
 #![no_main]
@@ -12,7 +12,7 @@ use retrotab::tictactoe::Table;
 /// Returns no error, because printing one would link the formatting code of `core`.
 fn play() -> Option<()> {
     let mut console = hio::hstdout().ok()?;
-    let table = Table::classic();
+    let table = Table::classic_4x4();
     table.verify().ok()?;
 
     let mut board = table.start();

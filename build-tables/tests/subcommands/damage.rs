@@ -5,7 +5,7 @@ use std::fs;
 use std::ops::ControlFlow;
 
 use retrotab::internal::{chunk, header};
-use retrotab::{AnyTable, Encoding, Error, GridGame, Table, TableFile, staircase};
+use retrotab::{AnyTable, Encoding, Error, GridGame, Table, TableFile, staircase, tictactoe};
 use retrotab_build::verify_deep;
 
 use crate::common::oracle::{Boards, Grid};
@@ -51,6 +51,22 @@ fn cases() -> [Case; 3] {
     ]
 }
 
+/// Every unfinished board of 3×3 with equal counts, and X to move.
+fn tiny_board() -> Case {
+    let game = tictactoe::TicTacToe::new(3, 3, 3, tictactoe::Rule::Classic).unwrap();
+    let mut oracle = Boards::new(3, 3, 3, "classic");
+    let count = |cells: &[u8], mark| cells.iter().filter(|&&cell| cell == mark).count();
+    let even = Boards::all(9).filter(|cells| count(cells, b'X') == count(cells, b'O'));
+    let answers = even.filter_map(|mut cells| {
+        let (value, plies) = oracle.minimax(&mut cells, b'X')?;
+        (plies > 0).then(|| (board_text(&cells, 3, b'X'), value))
+    });
+    Case {
+        bytes: fs::read(table_of(&game, Encoding::Tiny)).unwrap(),
+        answers: answers.collect(),
+    }
+}
+
 /// There is a fault for each bit, which flips it, and then one for each shorter length.
 fn faults(whole: &[u8]) -> std::ops::Range<usize> {
     0..9 * whole.len()
@@ -82,8 +98,9 @@ fn answered<G: GridGame>(table: &Table<'_, G>, answers: &[(String, i64)]) -> usi
 
 #[test]
 fn every_flip_and_truncation_fails_verify_and_gives_no_wrong_value() {
-    let mut survivors = 0;
-    for Case { bytes, answers } in cases() {
+    let (mut survivors, mut tiny) = (0, tiny_board());
+    tiny.answers.truncate(100);
+    for Case { bytes, answers } in cases().into_iter().chain([tiny]) {
         for fault in faults(&bytes) {
             let bytes = with_fault(&bytes, fault);
             let Ok(table) = TableFile::from_bytes(&bytes).and_then(AnyTable::new) else {
@@ -188,6 +205,39 @@ fn deep_verify_catches_one_wrong_value_under_correct_checksums() {
         refusal.refused(&["wrong value at position"]);
         assert_eq!(refusal.out, "");
     }
+}
+
+#[test]
+fn a_forged_tiny_board_passes_deep_verify_only_if_all_its_values_are_right() {
+    let Case { bytes, answers } = tiny_board();
+    let mut refused = 0;
+    for bit in 8 * first_value_byte(&bytes)..8 * (bytes.len() - 8) {
+        let Ok(table) = tictactoe::Table::from_vec(forged(&bytes, bit)) else {
+            continue;
+        };
+        let is_right = |(text, value): &(String, i64)| {
+            let found = table.value(table.parse(text).unwrap());
+            found.is_ok_and(|found| found.number() == *value)
+        };
+        match verify_deep(&table, |_| ControlFlow::Continue(())) {
+            Ok(()) => assert!(answers.iter().all(is_right), "bit {bit}"),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > 0);
+}
+
+#[test]
+fn a_sample_proves_a_sound_table_and_catches_a_forged_one() {
+    let Case { bytes, .. } = tiny_board();
+    let sampled = |bytes: &[u8]| run(&[&"verify", &file_of(bytes), &"--sample", &"2000"]);
+    let proof = sampled(&bytes).answers();
+    assert!(
+        proof.contains("a sample of 2,000 values follows"),
+        "{proof}"
+    );
+    let whole = fs::read(sample()).unwrap();
+    sampled(&forged(&whole, 8 * first_value_byte(&whole))).refused(&["wrong value at position"]);
 }
 
 #[test]

@@ -19,4 +19,5 @@ mod rules;
 mod shipped;
 mod show;
 mod starved;
+mod tiny_board;
 mod typed;

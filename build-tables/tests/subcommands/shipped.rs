@@ -15,6 +15,15 @@ fn rebuilding_gives_the_same_bytes() {
             "tictactoe-classic.rtab",
             &[&"tictactoe", &"--rule", &"classic"],
         ),
+        (
+            "tictactoe-classic-4x4.rtab",
+            &[
+                &"tictactoe",
+                &"--size=4x4",
+                &"--rule=classic",
+                &"--encoding=tiny",
+            ],
+        ),
         ("tictactoe.rtab", &[&"tictactoe"]),
     ];
     let folder = tempfile::tempdir().unwrap();

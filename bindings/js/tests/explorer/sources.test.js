@@ -30,8 +30,19 @@ pageTest("a rule and a size can be picked", async (explorer) => {
   await explorer.press("Go");
   assert.equal(await explorer.text("verdict"), "O wins by 2 lines");
 
-  await explorer.solveBoard("classic", 5, 5, 4);
-  assert.match(await explorer.problem(), /past the limit of 20 cells/);
+  await explorer.solveBoard("classic", 5, 6, 4);
+  assert.match(await explorer.problem(), /past the limit of 25 cells/);
+});
+
+pageTest("a tiny board opens, and takes the boards of real games in any form", async (explorer) => {
+  await explorer.drop("4x4.rtab", tableBytes("tictactoe-classic-4x4.rtab"));
+  await explorer.fill({ position: "x,x,x,b,o,o,o,b,b,b,b,b,b,b,b,b" });
+  await explorer.press("Go");
+  assert.equal(await explorer.text("verdict"), "X wins in 1 ply");
+  await explorer.fill({ position: "XX../..../..../....:o" });
+  await explorer.press("Go");
+  assert.match(await explorer.problem(), /use `fast`/);
+  assert.equal(await explorer.text("verdict"), "X wins in 1 ply");
 });
 
 pageTest("a contest input is solved in a worker, and played to its score", async (explorer) => {

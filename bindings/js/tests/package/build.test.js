@@ -41,6 +41,17 @@ test("a tiny staircase answers as a fast one", async () => {
   }
 });
 
+test("the tiny 4x4 board is built as the command built it, and answers real games", async () => {
+  const game = { rows: 4, columns: 4, rule: "classic" };
+  const table = await buildTicTacToe(game, { encoding: "tiny" });
+  assert.ok(tableBytes("tictactoe-classic-4x4.rtab").equals(table.toBytes()));
+  assert.equal(table.value(table.start), 0);
+  const { row, column } = table.bestMove("X X X .\nO O . .\n. . . .\n. . . .");
+  assert.deepEqual([row, column], [0, 3]);
+  assert.throws(() => table.value("XX../..../..../....:o"), { code: "position" });
+  assert.throws(() => table.values([table.start, "XO"]), /positions\[1\].*a form that works/);
+});
+
 test("boards give the published results", async () => {
   const misere = await buildTicTacToe({ rule: "misere" });
   const safe = misere.moves(misere.start).filter(({ winner }) => winner !== "O");

@@ -30,6 +30,16 @@ fn small_tables() -> Vec<Vec<u8>> {
             );
         }
     }
+    // The last two have a rim.
+    for (&rule, columns) in Rule::ALL.iter().zip([3, 4, 4]) {
+        let game = TicTacToe::new(3, columns, 3, rule).unwrap();
+        tables.push(
+            Builder::new()
+                .encoding(Encoding::Tiny)
+                .to_vec(&game)
+                .unwrap(),
+        );
+    }
     // The first has the layout of `small`, and the others store moves.
     for (rows, columns) in [(2, 3), (5, 6), (26, 3)] {
         let grid = Grid::random(rows, columns, -999_999_999..=999_999_999, 1);

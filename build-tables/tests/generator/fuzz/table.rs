@@ -110,6 +110,12 @@ fn probe_table<G: GridGame>(plain: &Table<'_, G>, checked: &Table<'_, G>, is_int
         positions
             .extend([pick % (last + 1), last].map(|slot| game.position(Index { block, slot })));
     }
+    // A `tiny` board refuses most of those, so these come from play.
+    let next = |&position: &G::Position| {
+        let steps = Vec::from_iter(game.moves(position));
+        Some(steps.get((seed as usize).checked_rem(steps.len())?)?.next)
+    };
+    positions.extend(std::iter::successors(Some(plain.start()), next).take(8));
 
     for table in [plain, checked] {
         let batch = table.values(positions.iter().copied());
