@@ -11,14 +11,15 @@ use retrotab::rules::Rules;
 use retrotab::{Side, Step};
 use retrotab_build::command::{self, Notation};
 
-/// A set of cells has a bit for each, column by column from the bottom up, and a spare bit on top
-/// of each column.
+/// A set of cells has a byte for each column, from the bottom up. A byte's top bit is spare.
 pub struct ConnectFour {
     columns: u32,
     rows: u32,
     bottom_row: u64,
     cells: u64,
 }
+
+const BYTES: u64 = 0x0101_0101_0101_0101;
 
 /// The discs, and how they came there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,13 +33,13 @@ pub struct Board {
 }
 
 impl ConnectFour {
-    /// Refuses a board past the usual size.
+    /// Refuses a board that the sets, or the history, cannot hold.
     pub fn new([columns, rows]: [i64; 2]) -> Result<Self, String> {
-        if !(1..=9).contains(&columns) || !(1..=40).contains(&rows) || columns * (rows + 1) > 49 {
-            return Err("expected 1 to 9 columns, and columns x (rows + 1) of at most 49".into());
+        if !(1..=8).contains(&columns) || !(1..=7).contains(&rows) || columns * rows > 42 {
+            return Err("expected 1 to 8 columns, 1 to 7 rows, and at most 42 cells".into());
         }
         let (columns, rows) = (columns as u32, rows as u32);
-        let bottom_row = (0..columns).map(|column| 1 << (column * (rows + 1))).sum();
+        let bottom_row = BYTES >> (64 - 8 * columns);
         let cells = bottom_row * ((1 << rows) - 1);
         Ok(ConnectFour {
             columns,
@@ -47,23 +48,14 @@ impl ConnectFour {
             cells,
         })
     }
+}
 
-    fn has_four(&self, discs: u64) -> bool {
-        let line = |step: u32| {
-            let pairs = discs & discs >> step;
-            pairs & pairs.unbounded_shr(2 * step)
-        };
-        line(1) | line(self.rows) | line(self.rows + 1) | line(self.rows + 2) != 0
-    }
-
-    /// The bits of each column, from the left.
-    fn split(&self, mut bits: u64) -> impl Iterator<Item = u64> {
-        (0..self.columns).map(move |_| {
-            let column = bits & ((2 << self.rows) - 1);
-            bits >>= self.rows + 1;
-            column
-        })
-    }
+fn has_four(discs: u64) -> bool {
+    let line = |step: u32| {
+        let pairs = discs & discs >> step;
+        pairs & pairs >> (2 * step)
+    };
+    line(1) | line(7) | line(8) | line(9) != 0
 }
 
 impl Rules for ConnectFour {
@@ -87,7 +79,7 @@ impl Rules for ConnectFour {
     }
 
     fn moves(&self, board: Board) -> impl Iterator<Item = Step<u32, Board>> {
-        let is_over = self.has_four(board.last);
+        let is_over = has_four(board.last);
         let mut open = if is_over {
             0
         } else {
@@ -96,7 +88,7 @@ impl Rules for ConnectFour {
         std::iter::from_fn(move || {
             let cell = (open != 0).then(|| open.trailing_zeros())?;
             open &= open - 1;
-            let (action, taken) = (cell / (self.rows + 1) + 1, board.taken | 1 << cell);
+            let (action, taken) = (cell / 8 + 1, board.taken | 1 << cell);
             let next = Board {
                 last: taken ^ board.last,
                 taken,
@@ -112,26 +104,25 @@ impl Rules for ConnectFour {
     }
 
     fn result(&self, board: Board) -> i64 {
-        self.to_move(board)
-            .orient(-i64::from(self.has_four(board.last)))
+        self.to_move(board).orient(-i64::from(has_four(board.last)))
     }
 
     /// In each column, one side's discs under a bit that marks the height; or the mirror image.
     fn key(&self, board: Board) -> u64 {
         let key = board.last + board.taken + self.bottom_row;
-        let append = |mirrored, column| mirrored << (self.rows + 1) | column;
-        key.min(self.split(key).fold(0, append))
+        key.min(key.swap_bytes() >> (64 - 8 * self.columns))
     }
 
     fn position(&self, key: u64) -> Board {
-        let mut board = Board::default();
-        for (column, bits) in (0..).zip(self.split(key)) {
-            board.taken |= ((1 << bits.ilog2()) - 1) << (column * (self.rows + 1));
-            board.plies += bits.ilog2();
-        }
+        let below = |bits: u64, by: u32| bits >> by & (BYTES * (0xFF >> by));
+        let taken = [1, 2, 4]
+            .into_iter()
+            .fold(below(key, 1), |bits, by| bits | below(bits, by));
         Board {
-            last: key & board.taken,
-            ..board
+            last: key & taken,
+            taken,
+            plies: taken.count_ones(),
+            history: 0,
         }
     }
 
@@ -161,10 +152,10 @@ impl Notation<Board, u32> for ConnectFour {
         } else {
             board.taken ^ board.last
         };
+        let mark = |cell: u32| (board.taken >> cell & 1) + (first >> cell & 1);
         let row = |row| {
-            let columns = self.split(board.taken).zip(self.split(first));
-            let cell = |(taken, first): (u64, u64)| (taken >> row & 1) + (first >> row & 1);
-            String::from_iter(columns.map(|it| [" .", " O", " X"][cell(it) as usize])) + "\n"
+            let marks = (0..self.columns).map(|column| mark(8 * column + row) as usize);
+            String::from_iter(marks.map(|mark| [" .", " O", " X"][mark])) + "\n"
         };
         let numbers = (1..=self.columns).map(|column| format!(" {column}"));
         (0..self.rows).rev().map(row).chain(numbers).collect()

@@ -8,12 +8,13 @@ mod judge;
 mod probe;
 mod programs;
 mod report;
+mod rules;
 mod scaling;
 mod size;
 mod solve;
 mod timing;
 
-const SECTIONS: [(&str, fn()); 9] = [
+const SECTIONS: [(&str, fn()); 10] = [
     ("judge", judge::run),
     ("solve", solve::run),
     ("scaling", scaling::run),
@@ -26,15 +27,18 @@ const SECTIONS: [(&str, fn()); 9] = [
         probe::run_tiny();
         build::run_tiny();
     }),
+    ("rules", rules::run),
     ("large", build::run_large),
 ];
 /// These need most of a machine, so they run only by name.
-const HUGE: [(&str, fn()); 5] = [
+const HUGE: [(&str, fn()); 7] = [
     ("5x5", boards::run_five),
     ("5x5-proved", boards::run_five_with_proof),
     ("large-boards", boards::run_other_large),
     ("19x19", || build::run_huge(19)),
     ("20x20", || build::run_huge(20)),
+    ("connect-four-7x4", rules::run_connect_four),
+    ("dobutsu", rules::run_dobutsu),
 ];
 
 fn main() {

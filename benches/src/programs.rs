@@ -10,6 +10,7 @@ use crate::timing::seconds;
 pub const RETROTAB: &str = "target/release/retrotab";
 pub const STAIRCASE_BASELINE: &str = "target/baselines/staircase";
 pub const BOARD_BASELINE: &str = "target/baselines/board";
+pub const CONNECT_FOUR_BASELINE: &str = "target/baselines/connect_four";
 
 /// A file for standard input, as an online judge gives it.
 pub struct Case {
@@ -50,10 +51,14 @@ pub struct Usage {
     pub output: String,
 }
 
-/// Runs the command under GNU time, which unlike this process is too small to add to its memory.
 pub fn retrotab(args: &[&str]) -> Usage {
+    measure(RETROTAB, args)
+}
+
+/// Runs a program under GNU time, which unlike this process is too small to add to its memory.
+pub fn measure(program: &str, args: &[&str]) -> Usage {
     let mut command = Command::new("time");
-    command.args(["-f", "%M", RETROTAB]).args(args);
+    command.args(["-f", "%M", program]).args(args);
     let mut finished = None;
     let seconds = seconds(|| finished = command.output().ok());
     let finished = finished.expect("GNU time is installed");

@@ -59,7 +59,7 @@ enum retrotab_status
   RETROTAB_UNSUPPORTED = 4,
   // The table is truncated, extended or changed.
   RETROTAB_DAMAGED = 5,
-  // The table's game is not built in. It can be described and verified, but not probed.
+  // The table's game is not one that the call is for. It can still be described and verified.
   RETROTAB_WRONG_GAME = 6,
   // The position is malformed, breaks a rule, or is not one that the table holds.
   RETROTAB_BAD_POSITION = 7,
@@ -143,6 +143,16 @@ typedef struct retrotab_move {
   // Whether no other move is better for the mover.
   bool best;
 } retrotab_move;
+
+// An unfinished position of a game that was solved from its rules, as those rules number it.
+typedef struct retrotab_key {
+  // Its tier; 0 if the game has none.
+  uint64_t tier;
+  // The low 64 bits of its key.
+  uint64_t low;
+  // The high 64 bits of its key.
+  uint64_t high;
+} retrotab_key;
 
 #ifdef __cplusplus
 extern "C" {
@@ -237,6 +247,28 @@ retrotab_status retrotab_best_line(const struct retrotab_table *table,
                                    struct retrotab_move *moves,
                                    size_t capacity,
                                    size_t *count);
+
+// Gives RETROTAB_WRONG_GAME unless the table was solved from rules that have this name and these
+// `count` parameters. Call it before you probe by key.
+retrotab_status retrotab_expect_rules(const struct retrotab_table *table,
+                                      const char *name,
+                                      const int64_t *parameters,
+                                      size_t count);
+
+// The value of a position from its mover's side. For an `outcome`, `number` is 1, 0 or -1, and
+// `plies` is -1 for a draw. For a `sum`, `plies` is -1. `winner` is always RETROTAB_NONE.
+//
+// A position that is finished, or that play cannot reach, is RETROTAB_BAD_POSITION. So is any
+// position of a `tiny` table, which has no keys and so cannot tell.
+retrotab_status retrotab_value_by_key(const struct retrotab_table *table,
+                                      const struct retrotab_key *key,
+                                      struct retrotab_outcome *value);
+
+// The same in either encoding, on your word that play from the start has led to the position and
+// that it is unfinished. For any other, a `tiny` table may answer with noise.
+retrotab_status retrotab_value_by_reached_key(const struct retrotab_table *table,
+                                              const struct retrotab_key *key,
+                                              struct retrotab_outcome *value);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -36,7 +36,7 @@ pub struct Outcome {
 
 impl Outcome {
     #[inline]
-    fn of(worth: Worth) -> Outcome {
+    pub(crate) fn of(worth: Worth) -> Outcome {
         Outcome {
             number: worth.number(),
             plies: worth.plies().map_or(-1, u32::cast_signed),

@@ -24,7 +24,7 @@ pub enum Status {
     RetrotabUnsupported = 4,
     /// The table is truncated, extended or changed.
     RetrotabDamaged = 5,
-    /// The table's game is not built in. It can be described and verified, but not probed.
+    /// The table's game is not one that the call is for. It can still be described and verified.
     RetrotabWrongGame = 6,
     /// The position is malformed, breaks a rule, or is not one that the table holds.
     RetrotabBadPosition = 7,
@@ -66,10 +66,12 @@ impl From<Error> for Failure {
             Error::Truncated { .. } | Error::Extended { .. } | Error::Damaged { .. } => {
                 Status::RetrotabDamaged
             }
-            Error::WrongGame { .. } | Error::WrongParameters { .. } | Error::NotBuiltIn { .. } => {
-                Status::RetrotabWrongGame
-            }
-            Error::Position(_) => Status::RetrotabBadPosition,
+            Error::WrongGame { .. }
+            | Error::WrongParameters { .. }
+            | Error::NotBuiltIn { .. }
+            | Error::NotByKey { .. }
+            | Error::OtherRules { .. } => Status::RetrotabWrongGame,
+            Error::Position(_) | Error::NoKeys => Status::RetrotabBadPosition,
             _ => Status::RetrotabInternalError,
         };
         Failure::new(status, error)

@@ -15,6 +15,8 @@ AT(retrotab_move, score, 16);
 AT(retrotab_move, row, 24);
 AT(retrotab_move, column, 28);
 AT(retrotab_move, best, 32);
+AT(retrotab_key, low, 8);
+AT(retrotab_key, high, 16);
 AT(retrotab_description, rule, 8);
 AT(retrotab_description, encoding, 16);
 AT(retrotab_description, first_scores, 24);

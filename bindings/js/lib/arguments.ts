@@ -27,6 +27,14 @@ export function count(name: string, value: unknown): number {
   throw wrongType(name, "a whole number from 0 up", value);
 }
 
+export function integer(name: string, value: unknown, bits: number, sign?: "signed"): bigint {
+  if (typeof value === "bigint" || (typeof value === "number" && Number.isSafeInteger(value))) {
+    const whole = BigInt(value);
+    if (whole === (sign ? BigInt.asIntN(bits, whole) : BigInt.asUintN(bits, whole))) return whole;
+  }
+  throw wrongType(name, `${sign ? "a signed" : "an unsigned"} integer of ${bits} bits`, value);
+}
+
 export function bytes(name: string, value: unknown): Uint8Array {
   if (ArrayBuffer.isView(value)) {
     return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);

@@ -10,6 +10,8 @@
  */
 
 export { buildStaircase, buildTicTacToe } from "./build.js";
+export type { Integer, KeyDescription, KeyOutcome, KeyTable, RulesName } from "./by-key.js";
+export { openByKey } from "./by-key.js";
 export { type ErrorCode, RetrotabError } from "./error.js";
 export { type MatrixOptions, parseMatrices, parseStaircase } from "./input.js";
 export { open } from "./open.js";

@@ -72,6 +72,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         match error {
             Error::Position(error) => error.into(),
+            Error::NoKeys => Code::Position.because(error),
             other => Code::Table.because(other),
         }
     }

@@ -45,21 +45,25 @@ impl Visitor for Batch {
     }
 }
 
+/// In place of wasm-bindgen's copy, which traps when memory runs out. The length comes as a float,
+/// as it may be past 32 bits.
+pub fn copied(source: &Uint8Array, len: f64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(len as usize).map_err(|_| {
+        let size = ByteCount(len as u64);
+        Code::TooLarge.because(format_args!(
+            "a table of {size} does not fit in WebAssembly's memory"
+        ))
+    })?;
+    bytes.resize(len as usize, 0);
+    source.copy_to(&mut bytes);
+    Ok(bytes)
+}
+
 #[wasm_bindgen]
 impl Handle {
-    /// Copies the bytes itself, because wasm-bindgen's copy traps when memory runs out.
-    /// The length comes as a float, as it may be past 32 bits.
     pub fn open(source: &Uint8Array, len: f64) -> Result<Handle> {
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(len as usize).map_err(|_| {
-            let size = ByteCount(len as u64);
-            Code::TooLarge.because(format_args!(
-                "a table of {size} does not fit in WebAssembly's memory"
-            ))
-        })?;
-        bytes.resize(len as usize, 0);
-        source.copy_to(&mut bytes);
-        let handle = Handle::of(bytes)?;
+        let handle = Handle::of(copied(source, len)?)?;
         handle.0.erased()?;
         Ok(handle)
     }

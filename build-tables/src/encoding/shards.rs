@@ -13,30 +13,40 @@ use rustc_hash::FxHashMap;
 use super::retrieval;
 
 /// Only a gap below this may have its own entry in the dictionary.
-const SMALL_GAPS: usize = 1 << 12;
+const SMALL_GAPS: usize = 1 << 13;
 /// A gap has one if it would otherwise take more bits than this in all.
 const ENTRY_PAYS_FROM: u64 = 48;
 
 /// The blob of a shard's keys, which come in ascending order.
-pub fn keys<K: Copy>(shard: Shard, keys: &[K], wide: impl Fn(K) -> u128) -> Vec<u64> {
+pub fn keys<'k, K: Copy>(shard: Shard, keys: &'k [K], wide: impl Fn(K) -> u128) -> Vec<u64> {
     let short = |key| shard.shorten(wide(key));
     let blocks = || keys.chunks(BLOCK_KEYS as usize);
-    let gaps = |block: &'_ [K], visit: &mut dyn FnMut(u128)| {
-        let pairs = block.windows(2);
-        pairs.for_each(|pair| visit(short(pair[1]) - short(pair[0])));
+    let gaps = |block: &'k [K]| {
+        let gap =
+            |before: &mut u128, &key| Some(short(key) - std::mem::replace(before, short(key)));
+        block[1..].iter().scan(short(block[0]), gap)
     };
     let mut dictionary = Dictionary::new();
-    blocks().for_each(|block| gaps(block, &mut |gap| dictionary.count(gap)));
+    blocks()
+        .flat_map(gaps)
+        .for_each(|gap| dictionary.count(gap));
     let (order, kinds, codes) = dictionary.fit();
 
     let (mut coded, mut starts) = (Bits::default(), Vec::new());
     for block in blocks() {
         starts.push(coded.len());
-        gaps(block, &mut |gap| {
+        for gap in gaps(block) {
             let (code, len, low_bits) = codes[Dictionary::place(gap)];
-            coded.push(code, len);
-            coded.push_wide(gap, low_bits);
-        });
+            if len + low_bits <= 64 {
+                coded.push(
+                    code | (gap as u64 & low_ones(low_bits)) << len,
+                    len + low_bits,
+                );
+            } else {
+                coded.push(code, len);
+                coded.push_wide(gap, low_bits);
+            }
+        }
     }
 
     let mut blob = Bits::default();
@@ -60,10 +70,8 @@ impl Dictionary {
 
     #[inline(always)]
     fn place(gap: u128) -> usize {
-        match gap < SMALL_GAPS as u128 {
-            true => (EXACT + gap) as usize,
-            false => gap.ilog2() as usize,
-        }
+        let exact = (EXACT as usize).wrapping_add(gap as usize);
+        std::hint::select_unpredictable(gap < SMALL_GAPS as u128, exact, (gap | 1).ilog2() as usize)
     }
 
     #[inline(always)]

@@ -1,9 +1,7 @@
 //! All that passes between shards.
 
-use retrotab::internal::shards::{MOST_SHARD_BITS, Shard};
-use rustc_hash::FxHashMap;
+use retrotab::internal::prefetch;
 
-use super::{SHARDS, TASK_WORDS};
 use crate::BuildError;
 
 /// Words for one shard of one tier.
@@ -18,6 +16,20 @@ impl Parcel {
     pub(super) fn address(&self) -> (u64, u32) {
         (self.tier, self.to)
     }
+
+    /// Starts to fetch its first words, after which the processor sees what is wanted.
+    #[inline]
+    pub(super) fn fetch(&self) {
+        (0..8).for_each(|line| prefetch(&self.words, 64 * line));
+    }
+}
+
+/// Each parcel. Another thread wrote them, so the next one is fetched meanwhile.
+pub(super) fn in_turn(parcels: &[Parcel]) -> impl Iterator<Item = &Parcel> {
+    parcels.iter().enumerate().map(|(nth, parcel)| {
+        parcels.get(nth + 1).inspect(|next| next.fetch());
+        parcel
+    })
 }
 
 pub(super) fn words_in(parcels: &[Parcel]) -> usize {
@@ -52,82 +64,5 @@ impl Exchange for Alone {
 
     fn share(&mut self, words: Vec<u64>) -> Result<Vec<u64>, BuildError> {
         Ok(words)
-    }
-}
-
-/// The parcels that one task is filling.
-pub struct Outbox {
-    /// A bin for each shard of each tier that has been posted to.
-    bins: Vec<Vec<u64>>,
-    first_bins: FxHashMap<u64, usize>,
-    /// The last tier posted to, and its first bin.
-    latest: Option<(u64, usize)>,
-    likely_words: usize,
-    words: usize,
-}
-
-impl Outbox {
-    /// For a task that posts about so many words.
-    pub(super) fn new(likely_words: usize) -> Outbox {
-        Outbox {
-            bins: Vec::new(),
-            first_bins: FxHashMap::default(),
-            latest: None,
-            likely_words: likely_words.min(TASK_WORDS),
-            words: 0,
-        }
-    }
-
-    /// Whether the task should end.
-    #[inline(always)]
-    pub(super) fn is_full(&self) -> bool {
-        self.words >= TASK_WORDS
-    }
-
-    #[inline(always)]
-    pub(super) fn post_by_key(&mut self, tier: u64, key: u128, words: &[u64]) {
-        self.post(tier, Shard::of(key, MOST_SHARD_BITS).number, words);
-    }
-
-    #[inline(always)]
-    pub(super) fn post(&mut self, tier: u64, shard: u32, words: &[u64]) {
-        let first = match self.latest {
-            Some((latest, first)) if latest == tier => first,
-            _ => self.turn_to(tier),
-        };
-        let bins = self.bins.len();
-        let bin = &mut self.bins[first + shard as usize];
-        if bin.capacity() == 0 {
-            bin.reserve(self.likely_words / bins);
-        }
-        bin.extend_from_slice(words);
-        self.words += words.len();
-    }
-
-    #[inline(never)]
-    fn turn_to(&mut self, tier: u64) -> usize {
-        let first = *self.first_bins.entry(tier).or_insert(self.bins.len());
-        if first == self.bins.len() {
-            self.bins.resize_with(first + SHARDS as usize, Vec::new);
-        }
-        self.latest = Some((tier, first));
-        first
-    }
-
-    pub(super) fn seal(mut self, from: u32) -> Vec<Parcel> {
-        let mut parcels = Vec::new();
-        for (tier, first) in self.first_bins {
-            let bins = (0..SHARDS).zip(&mut self.bins[first..]);
-            parcels.extend(
-                bins.filter(|(_, bin)| !bin.is_empty())
-                    .map(|(to, bin)| Parcel {
-                        tier,
-                        to,
-                        from,
-                        words: std::mem::take(bin),
-                    }),
-            );
-        }
-        parcels
     }
 }

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use fearless_simd::Level;
 use retrotab::internal::shards::{MOST_SHARD_BITS, Shard};
 
 use super::archive::{Archive, Part, Tier};
-use super::exchange::{Outbox, Parcel, words_in};
+use super::exchange::{Parcel, in_turn, words_in};
 use super::graph::{Graph, Tally, narrow, wide};
-use super::key_table::KeyTable;
+use super::key_table::KeySet;
+use super::outbox::Outbox;
 use super::room::{Pile, Room};
 use super::{SHARDS, Solver, TASK_POSITIONS};
 use crate::BuildError;
@@ -22,7 +24,7 @@ struct Found<'r, const N: usize> {
     /// Of the finished ones.
     tally: Tally,
     /// It is made again from the keys whenever it is too small or gone.
-    seen: Option<KeyTable<'r, N, 0>>,
+    seen: Option<KeySet<'r, N>>,
 }
 
 type Pending<'r, const N: usize> = BTreeMap<(u64, u32), Found<'r, N>>;
@@ -65,25 +67,30 @@ impl<'r, const N: usize> Found<'r, N> {
         Ok(())
     }
 
-    /// Keeps the keys that are new, and counts them.
-    fn receive(&mut self, room: &'r Room, parcels: &[Parcel]) -> Result<u64, BuildError> {
+    /// Keeps the keys that are new, and counts them. The shard is `likely` to end with so many.
+    fn receive(
+        &mut self,
+        room: &'r Room,
+        vectors: Level,
+        parcels: &[Parcel],
+        likely: usize,
+    ) -> Result<u64, BuildError> {
         let before = self.len();
-        for parcel in parcels {
-            let (known, keys) = (self.len(), parcel.words.as_chunks::<N>().0);
-            self.seen.take_if(|seen| seen.capacity < known + keys.len());
+        for Parcel { words, .. } in in_turn(parcels) {
+            let (known, most) = (self.len(), self.len() + words.len() / N);
+            self.seen.take_if(|seen| seen.capacity < most);
             let seen = match &mut self.seen {
                 Some(seen) => seen,
                 None => {
-                    let mut seen = KeyTable::new(room, 2 * known + keys.len())?;
-                    seen.insert(&self.words, |_, _, _| ());
+                    let soon = before + words_in(parcels) / N;
+                    let capacity = likely.min(8 * soon).max(most + known * 2 / 3);
+                    self.words.reserve(N * capacity)?;
+                    let mut seen = KeySet::new(room, vectors, capacity)?;
+                    seen.add(&self.words, &mut []);
                     self.seen.insert(seen)
                 }
             };
-            let (fresh, mut count) = (self.words.grow(N * keys.len())?.as_chunks_mut().0, 0);
-            seen.insert(&parcel.words, |nth, is_new, _| {
-                fresh[count] = keys[nth];
-                count += usize::from(is_new);
-            });
+            let count = seen.add(words, self.words.grow(words.len())?.as_chunks_mut().0);
             self.words.truncate(N * (known + count));
         }
         Ok((self.len() - before) as u64)
@@ -100,7 +107,7 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
             Some(last) => self.find_again(archive, last.number, &mut pending)?,
             None => {
                 let (tier, key) = self.graph.start();
-                let mut out = Outbox::new(0);
+                let mut out = Outbox::new(&self.spares);
                 if self
                     .site
                     .exchange
@@ -108,7 +115,7 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
                 {
                     out.post_by_key(tier, key, &narrow::<N>(key));
                 }
-                self.receive(vec![out.seal(0)], &mut pending)?;
+                self.receive(vec![out.seal(0)], 0, &mut pending)?;
             }
         }
         loop {
@@ -166,13 +173,17 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
         pending: &mut Pending<'r, N>,
     ) -> Result<Vec<u64>, BuildError> {
         let (graph, mut reach) = (self.graph, BTreeSet::new());
-        // Most tiers have no moves within them, and so no more use for these.
-        pending
-            .range_mut(shards_of(tier))
-            .for_each(|(_, found)| found.seen = None);
+        let mut likely = 0;
+        for (_, found) in pending.range_mut(shards_of(tier)) {
+            // Most tiers have no moves within them, and so no more use for this.
+            found.seen = None;
+            // A large tier is seldom much wider than the one before.
+            likely = likely.max(found.len() + found.len() / 3);
+        }
         loop {
             let waiting = pending.range_mut(shards_of(tier)).map(|(_, found)| found);
             let mut waiting = waiting.filter(|found| found.due() > 0);
+            let mut due = 0;
             let task = || {
                 let (mut task, mut positions) = (Vec::new(), 0);
                 while positions < TASK_POSITIONS
@@ -181,15 +192,15 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
                     positions += found.due();
                     task.push(found);
                 }
-                (positions > 0).then_some((task, positions))
+                due += positions;
+                (positions > 0).then_some(task)
             };
             let tasks = Vec::from_iter(std::iter::from_fn(task).take(self.round_len()));
-            let positions: usize = tasks.iter().map(|task| task.1).sum();
-            if self.sum([[positions as u64]].into_iter())? == [0] {
+            if self.sum([[due as u64]].into_iter())? == [0] {
                 return Ok(Vec::from_iter(reach));
             }
-            let mut posted = self.each(tasks, 4 * positions, |(task, positions)| {
-                let mut out = Outbox::new(6 * N * positions);
+            let mut posted = self.each(tasks, 4 * due, |task| {
+                let mut out = Outbox::new(&self.spares);
                 task.into_iter()
                     .try_for_each(|found| found.explore(graph, tier, &mut out))?;
                 Ok(out.seal(0))
@@ -202,24 +213,30 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
                         .map(|run| run[0].tier),
                 );
             }
-            self.receive(posted, pending)?;
+            self.receive(posted, likely, pending)?;
         }
     }
 
     fn receive(
         &mut self,
         posted: Vec<Vec<Parcel>>,
+        likely: usize,
         pending: &mut Pending<'r, N>,
     ) -> Result<(), BuildError> {
-        let (room, arrived) = (self.room, self.deliver(posted)?);
+        let (room, vectors) = (self.room, self.site.crew.vectors);
+        let arrived = self.deliver(posted)?;
         let tasks = arrived.chunk_by(|a, b| a.address() == b.address());
         let tasks = tasks.map(|parcels| (pending.remove(&parcels[0].address()), parcels));
         let received = self.each(tasks.collect(), words_in(&arrived), |(found, parcels)| {
             let mut found = found.unwrap_or_else(|| Found::new(Pile::new(room)));
-            Ok((found.receive(room, parcels)?, (parcels[0].address(), found)))
+            Ok((
+                found.receive(room, vectors, parcels, likely)?,
+                (parcels[0].address(), found),
+            ))
         })?;
         let (counts, found): (Vec<_>, Vec<_>) = received.into_iter().unzip();
         pending.extend(found);
+        self.spares.keep(arrived);
         self.progress.total += self.sum(counts.into_iter().map(|count| [count]))?[0];
         self.report()
     }
@@ -234,16 +251,9 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
         let held = (0..tier.shards()).filter(|&shard| self.site.exchange.holds(shard));
         let mut kept = BTreeMap::from_iter(held.map(|shard| (shard, Pile::new(self.room))));
         let mut posted = Vec::new();
-        for (
-            (number, from),
-            Found {
-                mut words,
-                unfinished,
-                ..
-            },
-        ) in found
-        {
-            words.truncate(N * unfinished);
+        for ((number, from), found) in found {
+            let mut words = found.words;
+            words.truncate(N * found.unfinished);
             match from % tier.shards() {
                 to if to == from => drop(kept.insert(to, words)),
                 to => posted.push(Parcel {

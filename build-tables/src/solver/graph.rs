@@ -1,11 +1,11 @@
 //! The rules as the solver sees them. This is all that is compiled for each game.
 
-use retrotab::MAX_VALUE;
 use retrotab::internal::retrieval::mix;
 use retrotab::play::Playable;
 use retrotab::rules::{Keyed, Rules, Scoring};
+use retrotab::{MAX_VALUE, Step};
 
-use super::exchange::Outbox;
+use super::outbox::Outbox;
 use crate::{BuildError, Fault};
 
 const FINGERPRINT_PLIES: u32 = 1 << 12;
@@ -24,6 +24,7 @@ pub fn narrow<const N: usize>(key: u128) -> [u64; N] {
 
 /// The words of a *move* in a parcel: the key that it leads to; twice its own position's slot, plus
 /// one if it keeps the turn; and under `sum` its score for the mover.
+#[inline(always)]
 pub const fn move_len(key_len: usize, scoring: Scoring) -> usize {
     key_len + 1 + matches!(scoring, Scoring::Sum) as usize
 }
@@ -107,6 +108,23 @@ fn position_of<R: Rules>(rules: &R, key: u128) -> Option<R::Position> {
     Some(rules.position(key.try_into().ok()?))
 }
 
+/// Finds the move again, so that the quick path need not keep whole positions.
+#[cold]
+fn fall<R: Rules>(rules: &R, key: u128, from: u64) -> Fault {
+    let moves = position_of(rules, key)
+        .into_iter()
+        .flat_map(|it| rules.moves(it));
+    let mut moves = moves.map(|step| (step.next, rules.tier(step.next)));
+    match moves.find(|&(_, to)| to < from) {
+        Some((next, to)) => Fault::TierFalls {
+            next: format!("{next:?}"),
+            from,
+            to,
+        },
+        None => Fault::Unsteady,
+    }
+}
+
 impl<R: Rules + Sync, const N: usize> Graph<N> for Keyed<R> {
     fn scoring(&self) -> Scoring {
         R::SCORING
@@ -141,18 +159,14 @@ impl<R: Rules + Sync, const N: usize> Graph<N> for Keyed<R> {
             if found != expected {
                 return broken(Fault::TierMismatch { expected, found });
             }
-            let (mut has_moves, mut fall) = (false, None);
+            let (mut has_moves, mut lowest) = (false, tier);
             rules.moves(position).for_each(|step| {
                 let (to, key) = (rules.tier(step.next), rules.key(step.next).into());
-                if to < tier {
-                    fall = Some((format!("{:?}", step.next), to));
-                }
                 out.post_by_key(to, key, &narrow::<N>(key));
-                has_moves = true;
+                (has_moves, lowest) = (true, lowest.min(to));
             });
-            if let Some((next, to)) = fall {
-                let from = tier;
-                return broken(Fault::TierFalls { next, from, to });
+            if lowest < tier {
+                return broken(fall(rules, key, tier));
             }
             if !has_moves {
                 let score = self.final_score(position);
@@ -179,32 +193,31 @@ impl<R: Rules + Sync, const N: usize> Graph<N> for Keyed<R> {
             };
             let (mover, mut best, mut largest) = (rules.to_move(position), i64::MIN, 0);
             unknown.clear();
-            self.moves(position).for_each(|step| {
-                largest = step.score.unsigned_abs().max(largest);
-                if rules.moves(step.next).next().is_some() {
-                    return unknown.push((step.score, step.next));
+            let wins_at_once = self.moves(position).any(|Step { score, next, .. }| {
+                largest = score.unsigned_abs().max(largest);
+                if rules.moves(next).next().is_some() {
+                    unknown.push((self.place(next), rules.to_move(next) == mover, score));
+                    return false;
                 }
-                let score = self.score_through(step.score, self.final_score(step.next));
-                best = best.max(mover.orient(score));
+                best = best.max(mover.orient(self.score_through(score, self.final_score(next))));
+                R::SCORING == Scoring::Outcome && best > 0
             });
             if largest > MAX_VALUE as u64 {
                 return broken(Fault::ValueTooLarge);
             }
             *score = best;
-            // Nothing beats a move that wins at once.
-            if R::SCORING == Scoring::Outcome && best > 0 {
+            if wins_at_once {
                 continue;
             }
-            for &(score, next) in &unknown {
-                let (tier, key) = (rules.tier(next), rules.key(next).into());
+            for &((tier, key), keeps_turn, score) in &unknown {
+                let key = key.into();
                 if tier == batch.tier {
                     let Some(open) = batch.open.get_mut(at) else {
                         return broken(Fault::Unsteady);
                     };
                     *open += 1;
                 }
-                let origin =
-                    2 * (batch.first_slot + at) + usize::from(rules.to_move(next) == mover);
+                let origin = 2 * (batch.first_slot + at) + usize::from(keeps_turn);
                 let mut words = [0; 4];
                 words[..N].copy_from_slice(&narrow::<N>(key));
                 (words[N], words[N + 1]) = (origin as u64, mover.orient(score) as u64);

@@ -15,6 +15,7 @@ mod exchange;
 mod find;
 mod graph;
 mod key_table;
+mod outbox;
 mod room;
 mod settle;
 #[cfg(test)]
@@ -33,6 +34,7 @@ pub use exchange::Alone;
 use exchange::{Exchange, Parcel};
 pub use graph::AnyGraph;
 use graph::{Graph, wide};
+use outbox::Spares;
 use room::Room;
 
 const SHARDS: u32 = 1 << MOST_SHARD_BITS;
@@ -84,6 +86,7 @@ pub fn solve(graph: AnyGraph<'_>, goal: Goal<'_, '_>, site: Site<'_>) -> Result<
 struct Solver<'r, 's, const N: usize> {
     graph: &'r dyn Graph<N>,
     room: &'r Room,
+    spares: Spares,
     site: Site<'s>,
     progress: Progress,
 }
@@ -93,6 +96,7 @@ impl<'r, 's, const N: usize> Solver<'r, 's, N> {
         Solver {
             graph,
             room,
+            spares: Spares::default(),
             site,
             progress: Progress::of_slots(0, 0, 0),
         }

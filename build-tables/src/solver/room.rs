@@ -90,13 +90,22 @@ impl<'r, T: Pod> Pile<'r, T> {
         Ok(Pile { buffer, len, room })
     }
 
+    /// Makes room for so many items in all.
+    pub fn reserve(&mut self, capacity: usize) -> Result<(), BuildError> {
+        if capacity > self.buffer.len() {
+            let mut larger = Pile::zeroed(self.room, capacity)?;
+            larger.truncate(self.len);
+            larger.copy_from_slice(self);
+            *self = larger;
+        }
+        Ok(())
+    }
+
     /// Lengthens it by so many items of no particular value, and returns them.
     pub fn grow(&mut self, more: usize) -> Result<&mut [T], BuildError> {
         let len = self.len;
         if len + more > self.buffer.len() {
-            let mut larger = Pile::zeroed(self.room, (len + more).max(len + len / 2))?;
-            larger[..len].copy_from_slice(self);
-            *self = larger;
+            self.reserve(len + more.max(len / 2))?;
         }
         self.len = len + more;
         Ok(&mut self[len..])

@@ -12,9 +12,10 @@ use retrotab::MAX_VALUE;
 use retrotab::rules::Scoring;
 
 use super::archive::{Archive, Part, Tier};
-use super::exchange::{Outbox, Parcel, words_in};
+use super::exchange::{Parcel, in_turn, words_in};
 use super::graph::{Batch, Graph, Tally, count, move_len, wide};
 use super::key_table::Lookup;
+use super::outbox::Outbox;
 use super::room::Pile;
 use super::within::Links;
 use super::{Solver, TASK_POSITIONS};
@@ -48,9 +49,9 @@ impl<const N: usize> Unsolved<'_, N> {
         &mut self,
         graph: &dyn Graph<N>,
         tier: u64,
+        mut out: Outbox<'_>,
     ) -> Result<(usize, Vec<Parcel>), BuildError> {
         let slots = self.weighed..self.weighed + self.due();
-        let mut out = Outbox::new(4 * move_len(N, graph.scoring()) * slots.len());
         let batch = Batch {
             tier,
             first_slot: slots.start,
@@ -65,7 +66,7 @@ impl<const N: usize> Unsolved<'_, N> {
 
     fn take_offers(&mut self, parcels: &[Parcel]) {
         let scores = &mut *self.scores;
-        for parcel in parcels {
+        for parcel in in_turn(parcels) {
             for &[slot, offer] in parcel.words.as_chunks().0 {
                 scores[slot as usize] = scores[slot as usize].max(offer as i64);
             }
@@ -90,50 +91,76 @@ pub fn offer(scoring: Scoring, origin: u64, step: u64, rest: i64) -> [u64; 2] {
 fn answer<const N: usize>(parcel: &mut Parcel, scoring: Scoring, tier: u64) {
     let (words, len) = (&mut parcel.words, move_len(N, scoring));
     let moves = words.len() / len;
-    for nth in 0..moves {
-        let each = &words[nth * len..][..len];
-        let offer = offer(scoring, each[N], each[len - 1], each[0] as i64);
-        words[2 * nth..][..2].copy_from_slice(&offer);
+    // The commonest case has a loop that can use vectors.
+    if N == 1 && scoring == Scoring::Outcome {
+        for each in words.as_chunks_mut().0 {
+            *each = offer(Scoring::Outcome, each[1], 0, each[0] as i64);
+        }
+    } else {
+        for nth in 0..moves {
+            let each = &words[nth * len..][..len];
+            let offer = offer(scoring, each[N], each[len - 1], each[0] as i64);
+            words[2 * nth..][..2].copy_from_slice(&offer);
+        }
+        words.truncate(2 * moves);
     }
-    words.truncate(2 * moves);
     (parcel.tier, parcel.to, parcel.from) = (tier, parcel.from, parcel.to);
 }
 
 impl<'r, const N: usize> Solver<'r, '_, N> {
     /// Leaves the scores of every tier in the archive.
     pub(super) fn settle(&mut self, archive: &mut Archive) -> Result<(), BuildError> {
-        let (graph, mut lookups) = (self.graph, Lookups::new());
-        for mut tier in archive.tiers().rev() {
+        let (mut lookups, mut tiers) = (Lookups::new(), archive.tiers().rev().peekable());
+        while let Some(tier) = tiers.next() {
             let done = self.progress.done + tier.positions;
             if !tier.is_solved() {
-                lookups.retain(|(number, _), _| tier.reach.binary_search(number).is_ok());
                 let mut shards = self.load(&tier, archive, &mut lookups)?;
                 self.weigh(&tier, archive, &mut shards, &lookups)?;
+                let reach = tiers.peek().map_or(&[][..], |next| &next.reach);
+                lookups.retain(|(number, _), _| *number != tier.number && reach.contains(number));
                 if tier.has_moves_within() {
-                    lookups.retain(|&(number, _), _| number != tier.number);
                     self.settle_within(&tier, &mut shards)?;
                 }
-                let solved = self.each_shard(shards, |shard| {
-                    let is_too_large = |score: &i64| score.unsigned_abs() > MAX_VALUE as u64;
-                    if let Some(slot) = shard.scores.iter().position(is_too_large) {
-                        return Err(graph.broken(wide(shard.keys()[slot]), Fault::ValueTooLarge));
-                    }
-                    let mut tally = Tally::default();
-                    shard
-                        .scores
-                        .iter()
-                        .for_each(|&score| count(&mut tally, score));
-                    Ok((tally, (shard.number, shards::listed(&shard.scores))))
-                })?;
-                let (tallies, blobs): (Vec<_>, _) = solved.into_iter().unzip();
-                let tally = self.sum(tallies.into_iter())?;
-                tier.tally = std::array::from_fn(|nth| tier.tally[nth] + tally[nth]);
-                archive.write(tier, Part::Values, blobs, &mut self.site)?;
+                let kept = reach.contains(&tier.number).then_some(&mut lookups);
+                self.store_scores(tier, shards, archive, kept)?;
             }
             self.progress.done = done;
             self.report()?;
         }
         Ok(())
+    }
+
+    /// Writes a solved tier, and adds it to the lookups if they are given.
+    fn store_scores(
+        &mut self,
+        mut tier: Tier,
+        shards: Vec<Unsolved<'r, N>>,
+        archive: &mut Archive,
+        lookups: Option<&mut Lookups<'r, N>>,
+    ) -> Result<(), BuildError> {
+        let (graph, room, vectors) = (self.graph, self.room, self.site.crew.vectors);
+        let is_kept = lookups.is_some();
+        let solved = self.each_shard(shards, |shard| {
+            let (scores, mut tally) = (&*shard.scores, Tally::default());
+            for (&score, &key) in scores.iter().zip(shard.keys()) {
+                if score.unsigned_abs() > MAX_VALUE as u64 {
+                    return Err(graph.broken(wide(key), Fault::ValueTooLarge));
+                }
+                count(&mut tally, score);
+            }
+            let lookup = is_kept.then(|| Lookup::of(room, vectors, &shard.words, scores));
+            let lookup = lookup
+                .transpose()?
+                .map(|it| ((tier.number, shard.number), it));
+            Ok((tally, (shard.number, shards::listed(scores)), lookup))
+        })?;
+        let (tallies, blobs, made): (Vec<_>, Vec<_>, Vec<_>) = solved.into_iter().collect();
+        if let Some(lookups) = lookups {
+            lookups.extend(made.into_iter().flatten());
+        }
+        let tally = self.sum(tallies.into_iter())?;
+        tier.tally = std::array::from_fn(|nth| tier.tally[nth] + tally[nth]);
+        archive.write(tier, Part::Values, blobs, &mut self.site)
     }
 
     /// Reads a tier's keys, and makes the lookups that its moves need.
@@ -143,7 +170,7 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
         archive: &mut Archive,
         lookups: &mut Lookups<'r, N>,
     ) -> Result<Vec<Unsolved<'r, N>>, BuildError> {
-        let room = self.room;
+        let (room, vectors) = (self.room, self.site.crew.vectors);
         let loaded = Vec::from_iter(lookups.keys().map(|&(number, _)| number));
         let loaded = self.site.exchange.share(loaded)?;
         for &number in tier
@@ -158,8 +185,7 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
             let stored = archive.read(&higher, &[Part::Keys, Part::Values], &mut self.site)?;
             lookups.extend(self.each_shard(stored, |stored| {
                 let (keys, scores) = (stored.keys::<N>(room)?, stored.scores(room)?);
-                let scores = &*scores;
-                let lookup = Lookup::of(room, &keys, |slot| scores[slot] as u64)?;
+                let lookup = Lookup::of(room, vectors, &keys, &scores)?;
                 Ok(((number, stored.shard.number), lookup))
             })?);
         }
@@ -167,7 +193,7 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
         let loaded = self.each_shard(stored, |stored| {
             let (number, words) = (stored.shard.number, stored.keys::<N>(room)?);
             let (len, is_linked) = (words.len() / N, tier.has_moves_within());
-            let slots = is_linked.then(|| Lookup::of(room, &words, |slot| slot as u64));
+            let slots = is_linked.then(|| Lookup::of(room, vectors, &words, &[]));
             let shard = Unsolved {
                 number,
                 scores: Pile::zeroed(room, len)?,
@@ -205,7 +231,8 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
             let tasks = Vec::from_iter(tasks.take(self.round_len()));
             let positions: usize = tasks.iter().map(|shard| shard.due()).sum();
             let posted = self.each(tasks, 4 * positions, |shard| {
-                let (weighed, mut parcels) = shard.weigh(graph, tier.number)?;
+                let (weighed, mut parcels) =
+                    shard.weigh(graph, tier.number, Outbox::new(&self.spares))?;
                 for parcel in &mut parcels {
                     parcel.to %= shards_in.get(&parcel.tier).unwrap_or(&1);
                 }
@@ -219,7 +246,9 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
             let tasks = moves.chunk_by_mut(|a, b| a.address() == b.address());
             self.each(tasks.collect(), words, |parcels| {
                 let lookup = lookups.get(&parcels[0].address());
-                for parcel in parcels {
+                let mut parcels = parcels.iter_mut().peekable();
+                while let Some(parcel) = parcels.next() {
+                    parcels.peek().inspect(|next| next.fetch());
                     let first = std::array::from_fn(|nth| parcel.words[nth]);
                     let lookup = lookup.ok_or_else(|| missing(first))?;
                     lookup
@@ -239,6 +268,9 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
                 shard.take_offers(offers);
                 Ok(())
             })?;
+
+            self.spares.keep(moves);
+            self.spares.keep(offers);
 
             weighed += self.sum(counts.into_iter())?[0];
             let share = crate::Progress::of_slots(weighed, tier.unfinished, tier.positions);

@@ -16,8 +16,9 @@ use retrotab::rules::Scoring;
 use rustc_hash::FxHashMap;
 
 use super::archive::Tier;
-use super::exchange::{Outbox, Parcel};
+use super::exchange::{Parcel, in_turn};
 use super::graph::{move_len, narrow, wide};
+use super::outbox::Outbox;
 use super::room::{Pile, Room};
 use super::settle::{Unsolved, offer};
 use super::{Solver, TASK_POSITIONS};
@@ -77,7 +78,7 @@ impl<'r> Links<'r> {
         scoring: Scoring,
     ) -> Result<(), BuildError> {
         let (move_len, link_len) = (move_len(N, scoring), link_len(scoring));
-        for parcel in parcels {
+        for parcel in in_turn(parcels) {
             let moves = parcel.words.chunks_exact(move_len);
             let links = self.words.grow(moves.len() * link_len)?;
             for (link, each) in links.chunks_exact_mut(link_len).zip(moves) {
@@ -126,13 +127,12 @@ impl<'r> Links<'r> {
     }
 
     /// Settles some positions of the next turn, and posts their offers.
-    fn settle(&mut self, scores: &[i64], scoring: Scoring, tier: u64) -> Vec<Parcel> {
+    fn settle(&mut self, scores: &[i64], scoring: Scoring, tier: u64, out: &mut Outbox<'_>) {
         let Some(mut due) = self.agenda.first_entry() else {
-            return Vec::new();
+            return;
         };
         let (slots, len) = (due.get_mut(), link_len(scoring));
         let (open, words, starts) = (&mut *self.open, &*self.words, &*self.starts);
-        let mut out = Outbox::new(8 * slots.len());
         while !out.is_full()
             && let Some(slot) = slots.pop()
         {
@@ -156,12 +156,11 @@ impl<'r> Links<'r> {
         if slots.is_empty() {
             due.remove();
         }
-        out.seal(0)
     }
 
     fn take_offers(&mut self, scores: &mut [i64], parcels: &[Parcel], scoring: Scoring) {
         let open = &mut *self.open;
-        for parcel in parcels {
+        for parcel in in_turn(parcels) {
             let offers = parcel.words.as_chunks().0;
             for &[slot, _] in offers {
                 prefetch(open, 4 * slot);
@@ -200,24 +199,31 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
             let Some(now) = self.site.exchange.share(next)?.into_iter().min() else {
                 break;
             };
-            let (mut tasks, mut waiting) = (Vec::new(), 0);
+            let (mut due, mut waiting) = (Vec::new(), 0);
             for shard in &mut *shards {
                 if let Some((turn, slots)) = shard.links.next_turn()
                     && u64::from(turn) == now
                     && waiting < self.round_len() * TASK_POSITIONS
                 {
                     waiting += slots.min(TASK_POSITIONS);
-                    tasks.push(shard);
+                    due.push(shard);
                 }
             }
-            let posted = self.each(tasks, 4 * waiting, |shard| {
-                Ok(shard.links.settle(&shard.scores, scoring, number))
+            let shards_a_task = due.len().div_ceil(self.round_len()).max(1);
+            let tasks = due.chunks_mut(shards_a_task).collect();
+            let posted = self.each(tasks, 4 * waiting, |task| {
+                let mut out = Outbox::new(&self.spares);
+                for shard in task {
+                    shard.links.settle(&shard.scores, scoring, number, &mut out);
+                }
+                Ok(out.seal(0))
             })?;
             let offers = self.deliver(posted)?;
             self.hand_out(shards, &offers, |shard, parcels| {
                 shard.links.take_offers(&mut shard.scores, parcels, scoring);
                 Ok(())
             })?;
+            self.spares.keep(offers);
             self.report()?;
         }
         if scoring == Scoring::Sum {
@@ -266,7 +272,7 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
                     .broken(key, Fault::CycleUnderSum { moves, through }));
             }
             path.push(key);
-            let mut out = Outbox::new(0);
+            let mut out = Outbox::new(&self.spares);
             self.graph
                 .explore(tier.number, &mut [narrow(key)], &mut out)?;
             let within = out

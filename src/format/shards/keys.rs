@@ -8,6 +8,8 @@
 //! count: 32 | order: 8 | the columns: dictionary, first keys, where blocks start | the gaps
 //! ```
 
+use core::hint::select_unpredictable;
+
 use super::column::{Blob, COUNT_BITS, Column, WIDTH_BITS};
 use super::{Shard, last_where};
 use crate::bits::low_ones;
@@ -108,13 +110,12 @@ impl<B: Blob> Keys<B> {
             let rank = (bits >> (zeros + 1) & (top - 1)) + top - (1 << order);
             at += u64::from(2 * zeros + order + 1);
             let kind = self.dictionary.get(blob, rank)?;
-            let gap = if kind < EXACT {
-                let low = blob.number(at, kind as u32)?;
-                at += kind as u64;
-                1 << kind | low
-            } else {
-                kind - EXACT
-            };
+            // Which of the two forms comes next cannot be predicted.
+            let is_exact = kind >= EXACT;
+            let width = select_unpredictable(is_exact, 0, kind as u32);
+            let high = select_unpredictable(is_exact, kind.wrapping_sub(EXACT), 1 << width);
+            let gap = high | blob.number(at, width)?;
+            at += u64::from(width);
             (short, slot) = (short.wrapping_add(gap), slot + 1);
         }
         Ok(())

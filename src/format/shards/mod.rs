@@ -24,7 +24,8 @@ pub const TIERS: Name = *b"tiers   ";
 /// A tier has up to 2 to this power shards.
 pub const MOST_SHARD_BITS: u32 = 8;
 /// Keys that differ only in so many low bits share a shard, which keeps their gaps small.
-const RUN_BITS: u32 = 12;
+const RUN_BITS: u32 = 16;
+const RUN: u128 = (1 << RUN_BITS) - 1;
 
 /// The bytes before the first tier's record, those of a record, and those of a shard's entry.
 pub const HEAD_LEN: u64 = 40;
@@ -52,13 +53,19 @@ impl Shard {
     /// A key without the bits that its shard implies. The order of a shard's keys stays the same.
     #[inline(always)]
     pub fn shorten(self, key: u128) -> u128 {
-        key >> (RUN_BITS + self.bits) << RUN_BITS | key & ((1 << RUN_BITS) - 1)
+        (key >> self.shift()) & !RUN | key & RUN
+    }
+
+    /// Its bits, in a form that shows the compiler that a shift is by less than a word.
+    #[inline(always)]
+    fn shift(self) -> u32 {
+        self.bits % 16
     }
 
     /// The inverse of [`Shard::shorten`].
     #[inline(always)]
     pub fn restore(self, short: u128) -> u128 {
-        let rest = short >> RUN_BITS << (RUN_BITS + self.bits) | short & ((1 << RUN_BITS) - 1);
+        let rest = (short & !RUN) << self.shift() | short & RUN;
         rest | u128::from(Shard::of(rest, self.bits).number ^ self.number) << RUN_BITS
     }
 }

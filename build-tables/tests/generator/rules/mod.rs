@@ -2,6 +2,7 @@
 
 mod builds;
 mod faults;
+mod frozen;
 mod graphs;
 mod published;
 mod tables;
