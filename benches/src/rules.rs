@@ -55,7 +55,12 @@ impl Example {
         let (time, memory) = (Time(usage.seconds), Rounded(usage.peak_megabytes));
         let measured = format!("{time}, {memory} MB of memory, {}", ByteCount(bytes));
         let bits = (8.0 * bytes as f64 / positions as f64, " bits a position");
-        row(&format!("{work}, `{}`", file.encoding()), measured, "", bits);
+        row(
+            &format!("{work}, `{}`", file.encoding()),
+            measured,
+            "",
+            bits,
+        );
     }
 }
 
@@ -65,7 +70,10 @@ pub fn run() {
     let [ours, theirs] = race(
         3,
         [
-            &mut || fast.insert(four.build(&SIX_BY_FOUR, Encoding::Fast)).seconds,
+            &mut || {
+                fast.insert(four.build(&SIX_BY_FOUR, Encoding::Fast))
+                    .seconds
+            },
             &mut || {
                 let usage = measure(CONNECT_FOUR_BASELINE, &["6", "4"]);
                 keys = usage.output;
@@ -75,11 +83,17 @@ pub fn run() {
     );
     assert_eq!(keys, format!("{}\n-1\n", four.file().positions()));
     faster("Connect Four 6×4", ours, "sorted levels", theirs);
-    let fast = Usage { seconds: ours, ..fast.unwrap() };
+    let fast = Usage {
+        seconds: ours,
+        ..fast.unwrap()
+    };
     four.report("Connect Four 6×4", &fast, 94_910_577);
     let tiny = four.build(&SIX_BY_FOUR, Encoding::Tiny);
     four.report("Connect Four 6×4", &tiny, 94_910_577);
-    assert!(four.start().contains(r#""value":-1,"winner":"second","plies":24,"moves""#));
+    assert!(
+        four.start()
+            .contains(r#""value":-1,"winner":"second","plies":24,"moves""#)
+    );
 
     let kalah = Example::new("kalah");
     for encoding in [Encoding::Fast, Encoding::Tiny] {
@@ -89,8 +103,16 @@ pub fn run() {
     for encoding in [Encoding::Fast, Encoding::Tiny] {
         four.build(&["--columns", "5", "--rows", "4"], encoding);
         let time = four.run(&["verify", &four.table, "--deep"]).seconds;
-        let rate = (four.file().positions() as f64 / 1e6 / time, " million keys a second");
-        row(&format!("`verify --deep`, 5×4, `{encoding}`"), Time(time), "", rate);
+        let rate = (
+            four.file().positions() as f64 / 1e6 / time,
+            " million keys a second",
+        );
+        row(
+            &format!("`verify --deep`, 5×4, `{encoding}`"),
+            Time(time),
+            "",
+            rate,
+        );
     }
 }
 
@@ -98,13 +120,21 @@ pub fn run_connect_four() {
     let four = Example::new("connect_four");
     let usage = four.build(&["--columns", "7", "--rows", "4"], Encoding::Fast);
     four.report("Connect Four 7×4", &usage, 2_265_792_710);
-    assert!(four.start().contains(r#""value":0,"winner":null,"plies":null,"moves""#));
+    assert!(
+        four.start()
+            .contains(r#""value":0,"winner":null,"plies":null,"moves""#)
+    );
 }
 
 pub fn run_dobutsu() {
     let dobutsu = Example::new("dobutsu");
     let usage = dobutsu.build(&[], Encoding::Tiny);
     dobutsu.report("Dobutsu shogi", &usage, 246_803_167);
-    let Summary { wins, draws, losses, .. } = Summary::of(&dobutsu.file()).unwrap().unwrap();
+    let Summary {
+        wins,
+        draws,
+        losses,
+        ..
+    } = Summary::of(&dobutsu.file()).unwrap().unwrap();
     assert_eq!([wins, draws, losses], [196_773_087, 2_682_700, 47_347_380]);
 }

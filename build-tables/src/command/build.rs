@@ -159,7 +159,13 @@ pub fn build(game: &impl Buildable, options: &Options, remark: &str) -> Result<(
         builder = builder.encoding(encoding);
     }
     match &options.output {
-        Some(output) if !options.dry_run => write(builder, game, output, remark),
+        Some(output) if !options.dry_run => {
+            // A build that is about to be refused needs no warning as well.
+            if options.force || builder.check_room(game, output).is_ok() {
+                warn_if_tight(&builder, game, output);
+            }
+            write(builder, game, output, remark)
+        }
         output => estimate(
             &builder,
             game,
@@ -198,9 +204,6 @@ fn warn_if_tight(builder: &Builder<'_>, game: &impl Buildable, output: &Path) {
 }
 
 fn write(builder: Builder<'_>, game: &impl Buildable, output: &Path, remark: &str) -> Result<()> {
-    if builder.check_room(game, output).is_ok() {
-        warn_if_tight(&builder, game, output);
-    }
     interrupt::catch();
     let (started, mut bar) = (Instant::now(), Bar::new("solving"));
     let watch = move |progress| {

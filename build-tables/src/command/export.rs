@@ -42,7 +42,10 @@ impl View for &Args {
         face.table().file().expect_a_sweep();
         let (rows, workers) = (Rows::new(face, self.format), Workers::new(None));
         out.write_all(rows.header().as_bytes())?;
-        let (runs, text) = (face.list(self.reachable), |run: Result<_>| rows.text(run?));
+        let (runs, text) = (
+            face.list(self.reachable || face.table().file().encoding() == retrotab::Encoding::Tiny),
+            |run: Result<_>| rows.text(run?),
+        );
         let print = |text: Result<String>| anyhow::Ok(out.write_all(text?.as_bytes())?);
         workers.stream(runs, RUNS_A_THREAD, text, print)?;
         Ok(out.flush()?)

@@ -22,9 +22,15 @@ use crate::kernel::folded::{FoldedKernel, Scratch, Solved};
 use crate::output::Writer;
 use crate::{BuildError, Cost, Progress};
 
-/// Enough keys to pay for a deep tree, and few enough for each thread to hold.
-const SLOTS_A_PART: usize = 1 << 24;
 const PARTS_A_THREAD: usize = 2;
+
+/// Enough keys to pay for a deep tree, and few enough for each thread to hold.
+fn slots_a_part(game: &TicTacToe) -> usize {
+    match game.rule() {
+        Rule::Classic => 1 << 26,
+        _ => 1 << 24,
+    }
+}
 
 impl Tiny for TicTacToe {
     fn cost(&self, threads: usize) -> Cost {
@@ -52,7 +58,7 @@ impl Tiny for TicTacToe {
             _ => (16, 12),
         };
         let levels = widest(0) + widest(1);
-        let in_tasks = levels.min((threads * SLOTS_A_PART) as u64);
+        let in_tasks = levels.min((threads * slots_a_part(self)) as u64);
         Cost {
             positions: positions(self),
             memory: levels + classes / 128 + in_tasks * Keys::BYTES_A_KEY * stored_in_16 / 16,
@@ -65,7 +71,7 @@ impl Tiny for TicTacToe {
     fn write(&self, writer: &mut Writer<'_>, mut crew: Crew<'_>) -> Result<(), BuildError> {
         let (rim, workers, vectors) = (Rim::of(self), crew.workers, crew.vectors);
         let kernel = FoldedKernel::new(self, &rim);
-        let plan = |level| Plan::new(rim.bands(level, workers), &kernel);
+        let plan = |level| Plan::new(rim.bands(level, workers), &kernel, slots_a_part(self));
         let plans: Vec<_> = (0..rim.levels()).rev().map(plan).collect();
         let buffer = |parity| {
             let widest = plans
@@ -153,9 +159,9 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(bands: Vec<Sides>, kernel: &FoldedKernel) -> Plan {
+    fn new(bands: Vec<Sides>, kernel: &FoldedKernel, slots_a_part: usize) -> Plan {
         let slots: usize = bands.iter().map(|&rim| kernel.band_len(rim)).sum();
-        let parts = slots.div_ceil(SLOTS_A_PART) as u32;
+        let parts = slots.div_ceil(slots_a_part) as u32;
         Plan {
             bands,
             slots,

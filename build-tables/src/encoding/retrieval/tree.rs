@@ -6,11 +6,15 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use retrotab::internal::places;
 use retrotab::internal::retrieval::{FEATURES, Features, MAX_FEATURE, Node};
 
 /// Leaves room for the deepest Huffman tree of 2^32 keys, which has 47 levels.
 const MOST_TESTS: u32 = 16;
 const NODE_BITS: u64 = 32;
+const VALUES: usize = MAX_FEATURE as usize + 1;
+/// A test is chosen on at most so many classes.
+const SAMPLE: usize = 1 << 14;
 /// Fixed-point logarithms have this many bits after the point.
 const POINT: u32 = 16;
 
@@ -74,7 +78,9 @@ impl Tree {
         }
         while let (Some(Reverse(rare)), Some(Reverse(common))) = (waiting.pop(), waiting.pop()) {
             let cost = |zeros: u32| rare.0 * u64::from(zeros + 1) + (common.0 >> zeros);
-            let zeros = (0..32).min_by_key(|&zeros| cost(zeros)).unwrap_or(0);
+            let zeros = (0..=common.0.ilog2())
+                .min_by_key(|&zeros| cost(zeros))
+                .unwrap_or(0);
             let [first, second] = [common.1, rare.1].map(|at| std::mem::take(&mut trees[at]));
             let skip = first.nodes.len() as u32;
             waiting.push(Reverse((rare.0 + common.0, trees.len())));
@@ -94,26 +100,35 @@ impl Tree {
 
 /// The feature and the limit that leave the least entropy, unless no test splits the classes.
 fn best_test(classes: &[Class], counts: &[u64]) -> Option<(u32, u32)> {
-    let (letters, mut best) = (counts.len(), None);
-    let mut by_value = vec![0_u32; (MAX_FEATURE as usize + 1) * letters];
-    for feature in 0..FEATURES {
-        let (mut least, mut most) = (MAX_FEATURE, 0);
-        for class in classes {
-            let value = class.features.get(feature);
-            by_value[value as usize * letters + class.letter as usize] += class.count;
-            (least, most) = (least.min(value), most.max(value));
+    // Deep in the tree few letters are left, and only those get a column.
+    let mut letters = 0;
+    let column = |&count: &u64| {
+        letters += usize::from(count > 0);
+        letters.saturating_sub(1)
+    };
+    let columns = Vec::from_iter(counts.iter().map(column));
+    let mut by_value = vec![0_u32; FEATURES as usize * VALUES * letters];
+    let (mut all, mut seen) = (vec![0; letters], [0_u64; FEATURES as usize]);
+    for class in classes.iter().step_by(classes.len().div_ceil(SAMPLE)) {
+        let column = columns[class.letter as usize];
+        all[column] += u64::from(class.count);
+        for (feature, seen) in seen.iter_mut().enumerate() {
+            let value = class.features.get(feature as u32) as usize;
+            by_value[(value * FEATURES as usize + feature) * letters + column] += class.count;
+            *seen |= 1 << value;
         }
-        let mut low = vec![0; letters];
-        for limit in least..=most {
-            for (low, count) in low
-                .iter_mut()
-                .zip(&mut by_value[limit as usize * letters..])
-            {
-                *low += u64::from(std::mem::take(count));
+    }
+    let (mut best, mut low) = (None, vec![0; letters]);
+    for (feature, seen) in (0..FEATURES).zip(seen) {
+        low.fill(0);
+        for limit in places(seen ^ 1 << seen.ilog2()) {
+            let row = &by_value[(limit * FEATURES + feature) as usize * letters..];
+            for (low, &count) in low.iter_mut().zip(row) {
+                *low += u64::from(count);
             }
-            let high = counts.iter().zip(&low).map(|(all, low)| all - low);
+            let high = all.iter().zip(&low).map(|(all, low)| all - low);
             let left = entropy(low.iter().copied()) + entropy(high);
-            if limit < most && best.is_none_or(|(least, _)| left < least) {
+            if best.is_none_or(|(least, _)| left < least) {
                 best = Some((left, (feature, limit)));
             }
         }

@@ -20,7 +20,10 @@ fn outcomes_of_version_2() {
     for encoding in ENCODINGS {
         let table = Table::new(version_2("tapatan", encoding), Played::new(Tapatan)).unwrap();
         verify_deep(&table, go_on).unwrap();
-        assert_eq!(table.value(table.start()).unwrap().winner(), Some(Side::Max));
+        assert_eq!(
+            table.value(table.start()).unwrap().winner(),
+            Some(Side::Max)
+        );
     }
 }
 
@@ -36,14 +39,5 @@ fn sums_of_version_2() {
             let found = table.value_of_reached(chain.tier(position), chain.key(position));
             assert_eq!(found.unwrap(), Worth::Sum(1 - at as i64 % 2));
         }
-    }
-}
-
-#[test]
-fn aaa_make() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/frozen/v2");
-    for e in ENCODINGS {
-        std::fs::write(format!("{folder}/chain-{e}.rtab"), super::bytes_of(&Played::new(SumGraph::chain(33_100)), e)).unwrap();
-        std::fs::write(format!("{folder}/tapatan-{e}.rtab"), super::bytes_of(&Played::new(Tapatan), e)).unwrap();
     }
 }
