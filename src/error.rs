@@ -43,7 +43,7 @@ pub enum Error {
     #[error(transparent)]
     Position(#[from] PositionError),
     #[error(
-        "expected a built-in game, found a table of {game}, which only that game's own Rust code can probe"
+        "expected a built-in game, found a table of {game}, which can be probed only with that game's own rules"
     )]
     NotBuiltIn { game: GameName },
     #[error(

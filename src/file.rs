@@ -182,10 +182,7 @@ impl<'a> TableFile<'a> {
     }
 
     pub(crate) fn expect_game<G: Game>(&self) -> Result<(), Error> {
-        self.expect_name(G::NAME)
-    }
-
-    pub(crate) fn expect_name(&self, expected: &'static str) -> Result<(), Error> {
+        let expected = G::NAME;
         match self.header.game {
             found if found.as_bytes() == expected.as_bytes() => Ok(()),
             found => Err(Error::WrongGame { expected, found }),

@@ -2,7 +2,7 @@
 
 use core::fmt::Debug;
 use core::hash::Hash;
-use core::ops::Not;
+use core::ops::{Not, Range};
 
 use crate::table::source::Source;
 use crate::{Error, PositionError};
@@ -142,6 +142,29 @@ pub trait Game {
         } else {
             Err(PositionError::NotInGame)
         }
+    }
+
+    /// The position of an index, given that of the slot before it.
+    #[doc(hidden)]
+    #[inline]
+    fn following(&self, _: Self::Position, index: Index) -> Self::Position {
+        self.position(index)
+    }
+
+    /// The positions of some slots of a block, in order.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn positions_in(&self, block: u64, slots: Range<u64>) -> impl Iterator<Item = Self::Position> {
+        let mut last = None;
+        slots.map(
+            #[inline(always)]
+            move |slot| {
+                *last.insert(match last {
+                    Some(last) => self.following(last, Index { block, slot }),
+                    None => self.position(Index { block, slot }),
+                })
+            },
+        )
     }
 
     /// Whether probes try [`Game::quick_index`] first. It pays where an index takes so few

@@ -17,7 +17,7 @@
 //!
 //! Start at [`tictactoe`] or [`staircase`], at [`AnyTable`] for a file of unknown game, or at
 //! [`rules`] to solve a game of your own; [`Game`] is for one that has a perfect index. [`Table`] has
-//! the probes that all of them share.
+//! the probes that all of them share, and an [`Opponent`] plays from any of them.
 //!
 //! # Features
 //!
@@ -44,9 +44,11 @@ mod file;
 mod format;
 mod game;
 mod grid;
+mod opponent;
 pub mod play;
 mod position_error;
 mod prefetch;
+mod random;
 pub mod rules;
 pub mod staircase;
 mod table;
@@ -59,6 +61,7 @@ pub use file::TableFile;
 pub use format::{Encoding, header::GameName};
 pub use game::{Game, Index, MAX_VALUE, Side, Step};
 pub use grid::{Cell, GridGame};
+pub use opponent::{Opponent, Skill};
 pub use position_error::{GameError, PositionError};
 pub use table::{Move, Table};
 pub use worth::Worth;
@@ -81,6 +84,7 @@ pub mod internal {
     pub use crate::bits::{low_ones, places, subsets};
     pub use crate::format::{block, chunk, header, retrieval, section, shards};
     pub use crate::prefetch::prefetch;
+    pub use crate::random::Random;
     pub use crate::staircase::layout as staircase;
     pub use crate::staircase::tiny as tiny_staircase;
     pub use crate::table::source::{Source, Span};

@@ -35,11 +35,6 @@ pub enum PositionError {
     },
     #[error("both sides have a line, but the first line ends the game")]
     TwoWinners,
-    #[error(
-        "no game from the empty board reaches this one, and a `tiny` table holds only those; \
-         for any board, use `fast`"
-    )]
-    Unreachable,
     #[error("expected a whole number from 0 up for the length of row {row}")]
     BadLength { row: usize },
     #[error("row {row} is longer than row {}", row - 1)]
@@ -96,6 +91,11 @@ pub enum PositionError {
         "the position is not in the table, which holds those that play from the start can reach"
     )]
     NotInTable,
+    #[error(
+        "no game from the empty board reaches this one, and a `tiny` table holds only those; \
+         for any board, use `fast`"
+    )]
+    Unreachable,
 }
 
 /// A size, a line length or a score that is past the limits. Rows and columns count from 1.
@@ -131,4 +131,6 @@ pub enum GameError {
         column: usize,
         score: i64,
     },
+    #[error("expected easy, medium, hard or perfect for the level")]
+    UnknownSkill,
 }

@@ -147,16 +147,36 @@ pub fn run() {
 
     let site = Site::of(&grid(8, 40, 1));
     site.report("`build`, 8×40", &site.build(&["staircase", &site.input]));
+}
 
+pub fn run_proofs() {
     let site = Site::of(&grid(14, 14, 1));
-    site.build(&["staircase", &site.input]);
-    site.report_verify("`verify --deep`, 14×14", &["--deep"]);
+    for (name, game) in [
+        ("14×14", &["staircase", &site.input][..]),
+        ("4×4", &["tictactoe", "--size", "4x4"]),
+        (
+            "4×4 `classic`",
+            &["tictactoe", "--size", "4x4", "--rule", "classic"],
+        ),
+    ] {
+        let [building, proving] = race(
+            7,
+            [&mut || site.build(game).seconds, &mut || {
+                retrotab(&["verify", &site.table, "--deep"]).seconds
+            }],
+        );
+        slower(
+            &format!("`verify --deep`, {name}"),
+            proving,
+            "building it",
+            building,
+        );
+    }
+    site.report_export("`export --reachable`, 4×4 `classic`", &["--reachable"]);
 
     let site = Site::of(&grid(12, 12, 1));
     site.build(&["staircase", &site.input]);
     site.report_export("`export`, 12×12", &[]);
-    site.build(&["tictactoe", "--size", "3x5", "--rule", "classic"]);
-    site.report_export("`export --reachable`, 3×5 board", &["--reachable"]);
 }
 
 pub fn run_tiny() {

@@ -2,7 +2,7 @@
 
 use retrotab_benches::{board_cases, grid, grid_text};
 
-use crate::programs::{BOARD_BASELINE, Case, RETROTAB, STAIRCASE_BASELINE};
+use crate::programs::{BOARD_BASELINE, Case, RETROTAB, STAIRCASE_BASELINE, STATIC_RETROTAB};
 use crate::report::{faster, slower};
 use crate::timing::race;
 
@@ -21,6 +21,23 @@ pub fn run() {
     faster(work, ours, "map", map);
     faster(work, ours, "contour", contour);
     slower(work, ours, "a process that does nothing", nothing);
+
+    let query = ["query", "tables/staircase-10x10.rtab", "3,1"];
+    let [ours, linked, nothing] = race(
+        301,
+        [
+            &mut || Case::new("").time(RETROTAB, &query),
+            &mut || Case::new("").time(STATIC_RETROTAB, &query),
+            &mut || Case::new("").time("/bin/true", &[]),
+        ],
+    );
+    slower("One `query`", ours, "a process that does nothing", nothing);
+    slower(
+        "The same, linked statically",
+        linked,
+        "a process that does nothing",
+        nothing,
+    );
 
     let case = Case::new(&grid_text(&grid(15, 15, 1)));
     let [ours, sweep] = race(

@@ -5,6 +5,8 @@ mod boards;
 mod build;
 mod five;
 mod judge;
+mod limits;
+mod opponent;
 mod probe;
 mod programs;
 mod report;
@@ -14,11 +16,13 @@ mod size;
 mod solve;
 mod timing;
 
-const SECTIONS: [(&str, fn()); 10] = [
+const SECTIONS: [(&str, fn()); 13] = [
     ("judge", judge::run),
     ("solve", solve::run),
+    ("limits", limits::run),
     ("scaling", scaling::run),
     ("build", build::run),
+    ("proof", build::run_proofs),
     ("probe", probe::run),
     ("size", size::run),
     ("tiny-boards", boards::run),
@@ -28,6 +32,7 @@ const SECTIONS: [(&str, fn()); 10] = [
         build::run_tiny();
     }),
     ("rules", rules::run),
+    ("opponent", opponent::run),
     ("large", build::run_large),
 ];
 /// These need most of a machine, so they run only by name.

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::hint::black_box;
 use std::process::Command;
 
-use memmap2::{Advice, Mmap};
+use memmap2::Mmap;
 use retrotab::internal::tiny_staircase::stops::PERIOD;
 use retrotab::staircase::{Profile, Table};
 use retrotab::{Encoding, Game, GridGame, Index};
@@ -79,10 +79,11 @@ fn against_a_hash_map(side: usize) {
     let hash_map: HashMap<u64, i32> = all.map(entry).collect();
     let asked = profiles(game, PROBES);
     let keys: Vec<_> = asked.iter().copied().map(outline).collect();
-    let [ours, theirs, checked, small] = race(
+    let [ours, together, theirs, checked, small] = race(
         9,
         [
             &mut || one_by_one(&table, &asked),
+            &mut || batch(&table, &asked),
             &mut || each(|| keys.iter().map(|key| i64::from(hash_map[key])).sum()),
             &mut || one_by_one(&checked, &asked),
             &mut || one_by_one(&small, &asked),
@@ -94,6 +95,7 @@ fn against_a_hash_map(side: usize) {
         "`HashMap`",
         theirs,
     );
+    slower("The same, as a batch", together, "one at a time", ours);
     slower("The same, checked", checked, "unchecked", ours);
     slower("The same, `small`", small, "`fast`", ours);
 }
@@ -137,26 +139,31 @@ fn open_and_probe(path: &TempPath) -> f64 {
 }
 
 /// The seconds that `work` takes on a table that the system holds nothing of.
-fn cold(path: &TempPath, advice: Advice, work: impl FnOnce(&Table<'_>)) -> f64 {
+fn cold(path: &TempPath, work: impl FnOnce()) -> f64 {
     let mut evict = Command::new("dd");
     evict
         .arg(format!("if={}", path.display()))
         .args(["iflag=nocache", "count=0", "status=none"]);
     assert!(evict.status().unwrap().success());
-    // SAFETY: nothing else knows of the file.
-    let bytes = unsafe { Mmap::map(&File::open(path).unwrap()) }.unwrap();
-    bytes.advise(advice).unwrap();
-    seconds(|| work(&Table::from_bytes(&bytes).unwrap()))
+    seconds(work)
 }
 
-/// The library gives no `madvise` hint, and these figures are why.
+/// The library advises by use: at random for probes, and in order for a sweep.
 fn from_disk(path: &TempPath) {
     let compare = |name: &str, rounds, work: &dyn Fn(&Table<'_>)| {
-        let mut unhinted = || cold(path, Advice::Normal, work);
-        let mut hinted = || cold(path, Advice::Random, work);
-        let [ours, theirs] = race(rounds, [&mut unhinted, &mut hinted]);
-        let name = format!("Open and {name}, 16×16, from disk");
-        slower(&name, ours, "`MADV_RANDOM`", theirs);
+        let mut hinted = || cold(path, || work(&map(path)));
+        let mut unhinted = || {
+            // SAFETY: nothing else knows of the file.
+            let bytes = unsafe { Mmap::map(&File::open(path).unwrap()) }.unwrap();
+            cold(path, || work(&Table::from_bytes(&bytes).unwrap()))
+        };
+        let [ours, theirs] = race(rounds, [&mut hinted, &mut unhinted]);
+        slower(
+            &format!("Open and {name}, 16×16, from disk"),
+            ours,
+            "no advice",
+            theirs,
+        );
     };
     for (name, count) in [("one probe", 1), ("20,000 probes", 20_000)] {
         let asked = profiles(&grid(16, 16, 1), count);

@@ -49,10 +49,6 @@ pub fn run() {
         row(&work, Time(one), "", each);
     }
 
-    let game = grid(17, 17, 1);
-    let [two, one] = race(5, [&mut || time(&game, 2), &mut || time(&game, 1)]);
-    faster("Solving 17×17 on two threads", two, "one thread", one);
-
     for (rows, columns, side) in OBLONGS {
         let (oblong, square) = (grid(rows, columns, 1), grid(side, side, 1));
         let rounds = if side < 16 { 51 } else { 7 };

@@ -44,4 +44,4 @@ wasm-bindgen --target web --omit-default-module-path --remove-name-section \
     --out-dir dist/lib/wasm --out-name retrotab target/$wasm/release/retrotab_js.wasm
 node_modules/.bin/tsc
 cp explorer/index.html ../../LICENSE-* dist/
-cp explorer/*.css explorer/*.svg dist/explorer/
+cp explorer/*.css explorer/*.svg ../../tables/tictactoe-classic-4x4.rtab dist/explorer/

@@ -29,14 +29,6 @@ pub enum BuildError {
     NotEnoughDisk { needed: u64, available: u64 },
     #[error("a game's name is 1 to 32 printable ASCII characters, found {name:?}")]
     BadName { name: &'static str },
-    #[error("{game} has no `{encoding}` encoding; use `{instead}`")]
-    UnsuitedEncoding {
-        game: &'static str,
-        encoding: Encoding,
-        instead: Encoding,
-    },
-    #[error("a board of more than {MOST_CELLS} cells can be solved only into a `tiny` table")]
-    OnlyTiny,
     #[error("the game has no positions")]
     NoPositions,
     #[error("block {block} is in level {level}, but the game has {levels} levels")]
@@ -56,6 +48,14 @@ pub enum BuildError {
     TierTooLarge { tier: u64, positions: u64 },
     #[error("the build's working files were changed while it ran")]
     WorkChanged,
+    #[error("{game} has no `{encoding}` encoding; use `{instead}`")]
+    UnsuitedEncoding {
+        game: &'static str,
+        encoding: Encoding,
+        instead: Encoding,
+    },
+    #[error("a board of more than {MOST_CELLS} cells can be solved only into a `tiny` table")]
+    OnlyTiny,
 }
 
 /// A way in which an implementation of [`Game`](retrotab::Game) or of

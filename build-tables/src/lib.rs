@@ -26,6 +26,8 @@ mod builder;
 pub mod command;
 mod cost;
 mod crew;
+#[doc(hidden)]
+pub mod dataset;
 mod encoding;
 mod engine;
 mod error;
@@ -48,7 +50,11 @@ pub use builder::Report;
 pub use builder::{Buildable, Builder};
 pub use cost::{ByteCount, Cost};
 pub use error::{BuildError, Fault};
+#[doc(hidden)]
+pub use machine::available_memory;
 pub use progress::Progress;
 pub use retrotab;
 pub use solvable::Solvable;
+#[doc(hidden)]
+pub use solver::{Alone, Conclusion, Exchange, Parcel};
 pub use verify::{VerifyError, verify_deep, verify_sample};

@@ -2,7 +2,7 @@
 
 use super::{AnyPosition, BuiltIn, Form, Refusal};
 use crate::tictactoe::{Board, Convention, Mark, TicTacToe};
-use crate::{GridGame, Side};
+use crate::{Cell, GridGame, Side};
 
 #[inline]
 fn mark(number: isize) -> Option<Mark> {
@@ -63,6 +63,7 @@ impl BuiltIn for TicTacToe {
         })
     }
 
+    #[inline]
     fn numbers(board: Board) -> impl Iterator<Item = i8> {
         let number = |cell: Option<Mark>| cell.map_or(0, |mark| mark.side().orient(1) as i8);
         board.cells().map(number)
@@ -79,6 +80,10 @@ impl BuiltIn for TicTacToe {
         }
     }
 
+    fn is_in_a_line(&self, board: Board, cell: Cell) -> bool {
+        self.cells_in_lines(board) >> (cell.row * self.columns() + cell.column) & 1 == 1
+    }
+
     #[inline]
     fn twin(&self, board: Board) -> Option<Board> {
         Some(board.with_to_move(!board.to_move()))
@@ -86,7 +91,16 @@ impl BuiltIn for TicTacToe {
 
     #[inline]
     fn arises_in_play(&self, board: Board) -> bool {
-        let marks = board.cells().flatten().count();
-        board.to_move() == [Mark::X, Mark::O][marks % 2] && self.can_reach(board)
+        board.to_move() == [Mark::X, Mark::O][board.taken() % 2] && self.can_reach(board)
+    }
+
+    #[inline]
+    fn can_be_held(&self, cells: u64) -> bool {
+        self.ends_in_time(cells as u32)
+    }
+
+    #[inline]
+    fn canonical(&self, board: Board) -> Board {
+        self.least_image(board)
     }
 }

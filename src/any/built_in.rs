@@ -52,6 +52,11 @@ pub trait BuiltIn: GridGame<Value: Into<Worth>> + Send {
         0
     }
 
+    /// Whether a cell lies in a line that either side has made.
+    fn is_in_a_line(&self, _: Self::Position, _: Cell) -> bool {
+        false
+    }
+
     /// What a side scores by taking a cell, where cells have scores.
     fn points(&self, _: Side, _: Cell) -> Option<i64> {
         None
@@ -60,9 +65,15 @@ pub trait BuiltIn: GridGame<Value: Into<Worth>> + Send {
     /// Those points for every cell, in reading order.
     #[cfg(feature = "alloc")]
     fn matrix(&self, side: Side) -> Option<alloc::vec::Vec<i64>> {
+        self.all_in_order()
+            .map(|cell| self.points(side, cell))
+            .collect()
+    }
+
+    /// Every cell, in reading order.
+    fn all_in_order(&self) -> impl Iterator<Item = Cell> {
         let row = |row| (0..self.columns()).map(move |column| Cell { row, column });
-        let cells = (0..self.rows()).flat_map(row);
-        cells.map(|cell| self.points(side, cell)).collect()
+        (0..self.rows()).flat_map(row)
     }
 
     /// The same cells with the other side to move, where the index lists only one of the two.
@@ -73,6 +84,16 @@ pub trait BuiltIn: GridGame<Value: Into<Worth>> + Send {
     /// Whether play from the start can lead here.
     fn arises_in_play(&self, _: Self::Position) -> bool {
         true
+    }
+
+    /// Whether one side can come to have these cells, a bit for each in reading order.
+    fn can_be_held(&self, _cells: u64) -> bool {
+        true
+    }
+
+    /// One fixed image of a position under the game's symmetries.
+    fn canonical(&self, position: Self::Position) -> Self::Position {
+        position
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{AnyPosition, BuiltIn, Form, Refusal};
 use crate::tictactoe::Convention;
-use crate::{Cell, Error, Move, PositionError, Side, Table, Worth};
+use crate::{Cell, Error, Move, Opponent, PositionError, Side, Table, Worth};
 
 /// What a built-in game says of itself.
 #[derive(Clone, Copy, Debug)]
@@ -51,11 +51,13 @@ pub trait GridTable: Send + Sync {
     fn to_move(&self, position: AnyPosition) -> Result<Side, PositionError>;
     fn numbers(&self, position: AnyPosition) -> Result<Vec<i8>, PositionError>;
     fn lines_of(&self, side: Side, position: AnyPosition) -> Result<usize, PositionError>;
+    fn in_lines(&self, position: AnyPosition) -> Result<Vec<Cell>, PositionError>;
 
     fn value(&self, position: AnyPosition) -> Result<Worth, Error>;
     fn moves(&self, position: AnyPosition) -> Result<Vec<AnyMove>, Error>;
     fn best_move(&self, position: AnyPosition) -> Result<Option<AnyMove>, Error>;
     fn best_line(&self, position: AnyPosition) -> Result<Vec<AnyMove>, Error>;
+    fn choose(&self, opponent: &mut Opponent, at: AnyPosition) -> Result<Option<AnyMove>, Error>;
 }
 
 impl<G: BuiltIn> GridTable for Table<'_, G> {
@@ -112,6 +114,12 @@ impl<G: BuiltIn> GridTable for Table<'_, G> {
         Ok(self.game().lines_of(side, own::<G>(position)?))
     }
 
+    fn in_lines(&self, position: AnyPosition) -> Result<Vec<Cell>, PositionError> {
+        let (game, position) = (self.game(), own::<G>(position)?);
+        let is_in_a_line = |&cell: &Cell| game.is_in_a_line(position, cell);
+        Ok(game.all_in_order().filter(is_in_a_line).collect())
+    }
+
     fn value(&self, position: AnyPosition) -> Result<Worth, Error> {
         Ok(self.value(own::<G>(position)?)?.into())
     }
@@ -127,6 +135,10 @@ impl<G: BuiltIn> GridTable for Table<'_, G> {
     fn best_line(&self, position: AnyPosition) -> Result<Vec<AnyMove>, Error> {
         let line = self.best_line(own::<G>(position)?);
         line.map(|each| each.map(erase)).collect()
+    }
+
+    fn choose(&self, opponent: &mut Opponent, at: AnyPosition) -> Result<Option<AnyMove>, Error> {
+        Ok(opponent.choose(self, own::<G>(at)?)?.map(erase))
     }
 }
 

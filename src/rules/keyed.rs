@@ -16,7 +16,10 @@ pub struct Keyed<R>(pub R);
 impl<R: Rules> Keyed<R> {
     /// Refuses a file of any other rules, whatever its encoding.
     pub(super) fn check_rules(&self, file: &TableFile<'_>) -> Result<(), Error> {
-        file.expect_name(R::NAME)?;
+        if file.game_name() != self.0.name_at_run_time() {
+            let (expected, found) = (R::NAME, file.header.game);
+            return Err(Error::WrongGame { expected, found });
+        }
         let scoring = Summary::of(file)?.map(|summary| summary.scoring);
         match scoring == Some(R::SCORING) && file.parameters().eq(self.0.parameters()) {
             true => Ok(()),

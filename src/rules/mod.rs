@@ -62,6 +62,12 @@ pub trait Rules {
     /// What the players play for.
     const SCORING: Scoring = Scoring::Outcome;
 
+    /// In place of [`Rules::NAME`], for rules that come from another language.
+    #[doc(hidden)]
+    fn name_at_run_time(&self) -> &str {
+        Self::NAME
+    }
+
     /// The numbers that tell this game from others of the same name, such as its size. A table
     /// records them and refuses a game that gives others.
     fn parameters(&self) -> impl Iterator<Item = i64> {
@@ -128,8 +134,9 @@ impl Scoring {
     }
 
     /// The score of a finished position.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn of_result(self, result: i64) -> i64 {
+    pub fn of_result(self, result: i64) -> i64 {
         match self {
             Scoring::Outcome => result.signum() * WON,
             Scoring::Sum => result,

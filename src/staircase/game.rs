@@ -225,6 +225,11 @@ impl Game for Staircase<'_> {
             .map_or_else(|| self.start(), Profile::from_outline)
     }
 
+    #[inline(always)]
+    fn following(&self, profile: Profile, _: Index) -> Profile {
+        Profile::from_outline(self.layout.following(profile.outline))
+    }
+
     fn blocks(&self) -> u64 {
         2 * self.layout.bands()
     }

@@ -8,7 +8,7 @@
 //! the rank of the low part among those of its parity.
 
 use super::subsets::{self, TABULATED_BITS};
-pub use super::subsets::{choose, choose_in_parity, parity};
+pub use super::subsets::{choose, choose_in_parity, parity, unrank};
 use crate::bits::{low_ones, places};
 use crate::{Cell, Index, Side};
 
@@ -231,6 +231,12 @@ impl Layout {
         let parity = self.low_parity(band, mover);
         let low = subsets::unrank_in_parity(index.slot, band.width, band.ones, parity);
         Some(self.orient(band.high | low))
+    }
+
+    /// The outline in the next slot of the same block, which has one.
+    #[inline(always)]
+    pub(super) fn following(&self, outline: u64) -> u64 {
+        self.orient(subsets::next_in_parity(self.orient(outline)))
     }
 
     /// The band and the mover of a block.

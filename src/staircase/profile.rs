@@ -4,7 +4,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::MAX_SPAN;
-use crate::bits::{low_ones, places};
+use crate::bits::low_ones;
 use crate::{Cell, PositionError, Side};
 
 /// The taken cells of a staircase: a non-increasing list of row lengths, written `3,1,0`.
@@ -72,15 +72,16 @@ impl Profile {
         })
     }
 
+    #[inline(always)]
     pub(super) fn from_outline(outline: u64) -> Profile {
-        let taken: u32 = places(outline)
-            .zip(0..)
-            .map(|(place, below)| place - below)
-            .sum();
+        // The sum of the ones' places, a bit of the place at a time.
+        let with_bit = |bit: u32| outline & (u64::MAX / ((1 << (1 << bit)) + 1)) << (1 << bit);
+        let places: u32 = (0..6).map(|bit| with_bit(bit).count_ones() << bit).sum();
+        let rows = outline.count_ones();
         Profile {
             outline,
-            rows: outline.count_ones() as u16,
-            taken: taken as u16,
+            rows: rows as u16,
+            taken: (places - rows * rows.saturating_sub(1) / 2) as u16,
         }
     }
 

@@ -73,16 +73,30 @@ pub fn rank(pattern: u64) -> u64 {
 }
 
 /// The inverse of [`rank`].
+#[inline]
 pub fn unrank(mut rank: u64, bits: u32, ones: u32) -> u64 {
     let (mut pattern, mut left) = (0, ones);
     for place in (0..bits).rev() {
-        if left > 0 && choose(place, left) <= rank {
-            rank -= choose(place, left);
-            pattern |= 1 << place;
-            left -= 1;
-        }
+        let below = choose(place, left);
+        let is_one = (left > 0) & (below <= rank);
+        rank -= below * u64::from(is_one);
+        pattern |= u64::from(is_one) << place;
+        left -= u32::from(is_one);
     }
     pattern
+}
+
+/// The next greater pattern with as many ones and the same parity, where there is one.
+#[inline(always)]
+pub fn next_in_parity(pattern: u64) -> u64 {
+    let mut next = pattern;
+    loop {
+        let carried = next.wrapping_add(next & next.wrapping_neg());
+        next = carried | (next ^ carried).unbounded_shr(next.trailing_zeros() + 2);
+        if parity(next) == parity(pattern) {
+            return next;
+        }
+    }
 }
 
 /// The number of smaller patterns with as many ones and the same parity.

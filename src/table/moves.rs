@@ -14,7 +14,8 @@ pub struct Move<G: Playable> {
     pub action: G::Action,
     /// The value of the position if this move is played, the move's own score included.
     pub value: G::Value,
-    /// Whether no other move is better for the mover.
+    /// Whether no other move is better for the mover. Where a game is won or lost, that is a
+    /// fastest win or a slowest loss, so a move that is not best may still keep the outcome.
     pub best: bool,
     /// What the move itself adds to the result, from the maximiser's side.
     pub score: i64,

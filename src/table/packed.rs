@@ -19,6 +19,17 @@ impl<G: Game> Table<'_, G> {
         is_sound.then(|| self.game.to_move(position).orient(value))
     }
 
+    /// The score of an admitted position, if the directory has its block, for a caller that has
+    /// verified the file.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn stored_score(&self, position: G::Position) -> Option<i64> {
+        let index = self.game.index(position);
+        let entry_offset = self.entry_offset(self.file.regions.stored?, index)?;
+        let (value, _) = self.unchecked(entry_offset, index.slot)?;
+        Some(self.game.to_move(position).orient(value))
+    }
+
     #[inline(always)]
     pub(crate) fn packed_score(
         &self,

@@ -167,6 +167,11 @@ impl Board {
             <= 1
     }
 
+    #[inline]
+    pub(crate) fn taken(self) -> usize {
+        (self.mine | self.theirs).count_ones() as usize
+    }
+
     /// A bit for each empty cell.
     #[inline]
     pub(super) fn empty(self) -> u32 {

@@ -1,6 +1,6 @@
 //! The rules of tic-tac-toe.
 
-use super::layout::Layout;
+use super::layout::{Layout, incremented};
 use super::lines::Lines;
 use super::tiny::symmetry::Symmetries;
 use super::tiny::{self, Sides};
@@ -78,22 +78,42 @@ impl TicTacToe {
         self.lines.count(board.with_to_move(mark).mine) as usize
     }
 
+    pub(crate) fn cells_in_lines(&self, board: Board) -> u32 {
+        let lines = self.lines.within(board.mine);
+        (lines.chain(self.lines.within(board.theirs))).fold(0, |cells, line| cells | line)
+    }
+
     /// Whether a real game on a board of this size can lead here, whichever side started. These
     /// are the boards that a `tiny` table answers.
+    #[inline]
     pub fn can_reach(&self, board: Board) -> bool {
-        // Marks can be laid in any order until the game ends, so only the last can be at fault: it
-        // must lie in every line.
-        let ended_in_time = || {
-            let in_every_line = || {
-                self.lines
-                    .within(board.theirs)
-                    .fold(!0, |all, line| all & line)
-            };
-            !self.lines.any(board.mine) && (!self.lines.any(board.theirs) || in_every_line() != 0)
-        };
+        let has_lost_its_turn = || self.rule.ends_at_first_line() && self.lines.any(board.mine);
         (board.rows, board.columns) == (self.rows, self.columns)
             && board.is_balanced()
-            && (!self.rule.ends_at_first_line() || ended_in_time())
+            && !has_lost_its_turn()
+            && self.ends_in_time(board.theirs)
+    }
+
+    /// Whether a side can come to have these cells. Marks can be laid in any order until the game
+    /// ends, so only the last can be at fault: it must lie in every line.
+    #[inline]
+    pub(crate) fn ends_in_time(&self, cells: u32) -> bool {
+        let in_every_line = || self.lines.within(cells).fold(!0, |all, line| all & line);
+        !self.rule.ends_at_first_line() || !self.lines.any(cells) || in_every_line() != 0
+    }
+
+    /// The same image of a board, whichever image is given.
+    #[inline]
+    pub(crate) fn least_image(&self, board: Board) -> Board {
+        let by_mark = board.with_to_move(Mark::X);
+        let marks = tiny::sides(by_mark.mine, by_mark.theirs);
+        let [mine, theirs] = tiny::halves(self.symmetries.least(marks, 0));
+        let image = Board {
+            mine,
+            theirs,
+            ..by_mark
+        };
+        image.with_to_move(board.to_move)
     }
 
     #[doc(hidden)]
@@ -257,6 +277,16 @@ impl Game for TicTacToe {
             theirs,
             to_move: Mark::O,
             ..self.start()
+        }
+    }
+
+    #[inline(always)]
+    fn following(&self, board: Board, _: Index) -> Board {
+        let (mine, theirs) = incremented(incremented((board.mine, board.theirs)));
+        Board {
+            mine,
+            theirs,
+            ..board
         }
     }
 

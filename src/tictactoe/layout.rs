@@ -55,6 +55,17 @@ pub fn marks(mut number: i32) -> Marks {
     (mine, theirs)
 }
 
+/// The marks whose number is one greater.
+#[inline(always)]
+pub(super) fn incremented((mine, theirs): Marks) -> Marks {
+    let raised = !mine & (mine + 1);
+    let carried = raised - 1;
+    (
+        mine ^ carried | raised & !theirs,
+        theirs & !raised | carried,
+    )
+}
+
 /// The band of a high part.
 #[inline]
 pub fn band(high: i32) -> u64 {

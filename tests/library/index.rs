@@ -25,6 +25,10 @@ fn check_position<G: Game>(game: &G, position: G::Position) -> G::Position {
 /// Returns the number of slots.
 fn check_every_index(game: &impl Game) -> u64 {
     let slots = |block| (0..game.block_len(block)).map(move |slot| Index { block, slot });
+    for block in 0..game.blocks() {
+        let in_order = game.positions_in(block, 0..game.block_len(block));
+        assert!(in_order.eq(slots(block).map(|index| game.position(index))));
+    }
     let check = |&index: &Index| assert_eq!(game.index(game.position(index)), index);
     (0..game.blocks()).flat_map(slots).inspect(check).count() as u64
 }

@@ -11,5 +11,6 @@ mod frozen;
 mod index;
 mod informal;
 mod known_answers;
+mod opponent;
 mod positions;
 mod probing;

@@ -41,6 +41,18 @@
 // Room for the best line from any position.
 #define RETROTAB_MAX_LINE 1024
 
+// The level that sees its own move, and little more.
+#define RETROTAB_EASY 1
+
+// The level that sees your reply too.
+#define RETROTAB_MEDIUM 2
+
+// The level that misses only deep wins and threats.
+#define RETROTAB_HARD 3
+
+// The level that never gives up value, and leaves you the most ways to.
+#define RETROTAB_PERFECT 4
+
 // How a call ended. Take any number that is not listed here for a failure.
 enum retrotab_status
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -49,7 +61,7 @@ enum retrotab_status
  {
   // It succeeded.
   RETROTAB_OK = 0,
-  // A pointer is null, or a length is more than memory holds.
+  // A pointer is null, a length is more than memory holds, or a level is unknown.
   RETROTAB_BAD_ARGUMENT = 1,
   // The file could not be opened or read.
   RETROTAB_IO_ERROR = 2,
@@ -143,6 +155,14 @@ typedef struct retrotab_move {
   // Whether no other move is better for the mover.
   bool best;
 } retrotab_move;
+
+// An opponent. Fill it in yourself: the same seed and positions give the same moves.
+typedef struct retrotab_opponent {
+  // RETROTAB_EASY, RETROTAB_MEDIUM, RETROTAB_HARD or RETROTAB_PERFECT.
+  int32_t level;
+  // Any number. Each move changes it.
+  uint64_t seed;
+} retrotab_opponent;
 
 // An unfinished position of a game that was solved from its rules, as those rules number it.
 typedef struct retrotab_key {
@@ -247,6 +267,12 @@ retrotab_status retrotab_best_line(const struct retrotab_table *table,
                                    struct retrotab_move *moves,
                                    size_t capacity,
                                    size_t *count);
+
+// The opponent's move. If there is none, the status is RETROTAB_GAME_OVER.
+retrotab_status retrotab_choose_move(const struct retrotab_table *table,
+                                     const struct retrotab_position *position,
+                                     struct retrotab_opponent *opponent,
+                                     struct retrotab_move *chosen);
 
 // Gives RETROTAB_WRONG_GAME unless the table was solved from rules that have this name and these
 // `count` parameters. Call it before you probe by key.

@@ -18,6 +18,8 @@ pub mod table;
 pub mod position;
 pub mod probe;
 
+pub mod opponent;
+
 pub mod by_key;
 
 use std::ffi::c_char;

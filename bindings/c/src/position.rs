@@ -85,15 +85,17 @@ pub(crate) fn arguments<'t>(
 ) -> Result<(&'t dyn GridTable, AnyPosition), Failure> {
     let table = &required(table, "table")?.table;
     let probes = table.erased()?;
-    Ok((probes, table.visit(required(position, "position")?)??))
+    Ok((probes, table.visit(Import(required(position, "position")?))??))
 }
 
-impl Visitor for &Position {
+struct Import<'p>(&'p Position);
+
+impl Visitor for Import<'_> {
     type Output = Result<AnyPosition, Failure>;
 
     #[inline]
     fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
-        Ok(G::erase(table.game().admit(self.import(table.game())?)?))
+        Ok(G::erase(table.game().admit(self.0.import(table.game())?)?))
     }
 }
 

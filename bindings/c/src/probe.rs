@@ -61,6 +61,11 @@ pub struct Move {
 }
 
 impl Move {
+    pub(crate) fn unless_over(each: Option<AnyMove>) -> Result<Move, Failure> {
+        let over = || Failure::new(Status::RetrotabGameOver, PositionError::GameOver);
+        each.map(Move::of).ok_or_else(over)
+    }
+
     fn of(each: AnyMove) -> Move {
         Move {
             value: Outcome::of(each.value),
@@ -166,9 +171,7 @@ pub extern "C" fn retrotab_best_move(
     guard(|| {
         let best = required(best, "best")?;
         let (table, position) = arguments(table, position)?;
-        let found = table.best_move(position)?.map(Move::of);
-        let over = || Failure::new(Status::RetrotabGameOver, PositionError::GameOver);
-        best.write(found.ok_or_else(over)?);
+        best.write(Move::unless_over(table.best_move(position)?)?);
         Ok(())
     })
 }

@@ -14,7 +14,7 @@ use retrotab::{Error, PositionError};
 pub enum Status {
     /// It succeeded.
     RetrotabOk = 0,
-    /// A pointer is null, or a length is more than memory holds.
+    /// A pointer is null, a length is more than memory holds, or a level is unknown.
     RetrotabBadArgument = 1,
     /// The file could not be opened or read.
     RetrotabIoError = 2,

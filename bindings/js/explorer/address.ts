@@ -1,19 +1,23 @@
 // The part of the address after #, which a browser never sends to the server. It holds the whole
 // game, matrices included, so whoever opens a link solves the same table afresh.
 
-import type { Cell, Description, Matrix, Rule, Table } from "../lib/index.js";
-import { Game } from "./game.js";
+import type { Description, Matrix, Rule, Table } from "../lib/index.js";
+import { Game, LEVELS } from "./game.js";
+import { Problem } from "./notice.js";
 import type { Recipe } from "./recipe.js";
 import { cellName } from "./words.js";
 
 export function addressOf(game: Game): string {
-  const { table, turns, origin, state, opponent } = game;
+  const { table, turns, origin, state, setup } = game;
   const fields = {
     ...gameFields(table.description),
     position: state.position,
     from: turns.length > 0 && origin !== table.start ? origin : "",
     moves: turns.map(({ move }) => cellName(move)).join(","),
-    opponent: opponent ?? "",
+    opponent: setup.opponent ?? "",
+    level: setup.level === "perfect" ? "" : setup.level,
+    seed: setup.opponent ? String(setup.seed) : "",
+    values: setup.reveal ? "" : "hidden",
   };
   // No value has a character that needs escaping, and the address is easier to read without.
   const pairs = Object.entries(fields).filter(([, value]) => value !== "");
@@ -58,23 +62,66 @@ export class Link {
     return fields.every(([name, value]) => this.#fields.get(name) === value);
   }
 
-  /** The link's position, with the moves that it lists if they lead there. */
-  gameOn(table: Table): Game {
-    const position = this.#fields.get("position");
-    const bare = Game.at(table, position ?? table.start);
-    const played = Game.replay(table, this.#fields.get("from") ?? table.start, this.#moves());
-    const leadsThere = position === null || played?.state.position === bare.state.position;
-    const { maximiser, minimiser } = table.description;
-    const opponent = [maximiser, minimiser].find((side) => side === this.#fields.get("opponent"));
-    return (played && leadsThere ? played : bare).against(opponent ?? null);
+  /** Where play begins. */
+  get position(): string | null {
+    return this.#fields.get(this.#fields.has("from") ? "from" : "position");
   }
 
-  #moves(): Cell[] {
-    const names = (this.#fields.get("moves") ?? "").matchAll(/r(\d+)c(\d+)/g);
-    return Array.from(names, ([, row, column]) => ({
-      row: Number(row) - 1,
-      column: Number(column) - 1,
-    }));
+  /** The link's game. A field that is at fault is reported and left out. */
+  gameOn(table: Table, report: (error: unknown) => void): Game {
+    const { maximiser, minimiser } = table.description;
+    const steps: ((game: Game) => Game)[] = [
+      () => this.#at(table, "position"),
+      (game) => this.#played(game),
+      (game) => game.with({ opponent: this.#choice("opponent", [maximiser, minimiser]) }),
+      (game) => game.with({ level: this.#choice("level", LEVELS) ?? "perfect" }),
+      (game) => game.with({ reveal: this.#choice("values", ["shown", "hidden"]) !== "hidden" }),
+      (game) => {
+        const [seed = game.setup.seed] = this.#numbers("seed", /^(\d{1,12})$/, "a whole number");
+        return game.with({ seed });
+      },
+    ];
+    return steps.reduce((game, step) => {
+      try {
+        return step(game);
+      } catch (error) {
+        report(error);
+        return game;
+      }
+    }, Game.at(table));
+  }
+
+  #at(table: Table, name: string): Game {
+    try {
+      return Game.at(table, this.#fields.get(name) ?? table.start);
+    } catch (error) {
+      if (!(error instanceof Error)) throw error;
+      throw new Problem(`the link's ${name}: ${error.message}`);
+    }
+  }
+
+  /** The game with the link's moves, which must lead to its position if it gives one. */
+  #played(bare: Game): Game {
+    const names = (this.#fields.get("moves") ?? "").split(/[,\s]+/).filter(Boolean);
+    if (names.length === 0 && !this.#fields.has("from")) return bare;
+    const game = names.reduce(
+      (game, name) => {
+        const move = game.moves.find((each) => cellName(each) === name.toLowerCase());
+        if (!move) throw refusal("legal moves, such as r1c1,r1c2,", "moves", name);
+        return game.play(move);
+      },
+      this.#at(bare.table, "from"),
+    );
+    if (!this.#fields.has("position") || game.state.position === bare.state.position) return game;
+    throw new Problem(`the link's moves lead to ${game.state.position}, and not to its position`);
+  }
+
+  #choice<T extends string>(name: string, choices: readonly T[]): T | null {
+    const text = this.#fields.get(name);
+    if (!text) return null;
+    const choice = choices.find((each) => each.toLowerCase() === text.toLowerCase());
+    if (!choice) throw refusal(choices.join(" or "), name, text);
+    return choice;
   }
 
   #numbers(name: string, pattern: RegExp, expected: string): number[] {
@@ -87,5 +134,5 @@ export class Link {
 }
 
 function refusal(expected: string, name: string, found: string): Error {
-  return new Error(`expected ${expected} for the link's ${name}, found ${JSON.stringify(found)}`);
+  return new Problem(`expected ${expected} for the link's ${name}, found ${JSON.stringify(found)}`);
 }

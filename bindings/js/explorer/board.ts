@@ -13,16 +13,19 @@ const ARROWS: Record<string, Cell | undefined> = {
   ArrowRight: { row: 0, column: 1 },
 };
 
-/** Past this many characters across, the grid takes the page's whole width. */
+/** Past this many characters across, the page takes the whole width of the window. */
 const BROAD = 56;
 
 export class Board {
   readonly #grid = byId("board", HTMLDivElement);
+  readonly #frame = byId("frame", HTMLDivElement);
   readonly #play: (cell: Cell) => void;
   #buttons: HTMLButtonElement[][] = [];
 
   constructor(play: (cell: Cell) => void) {
     this.#play = play;
+    const observer = new ResizeObserver(() => this.#tellOfScrolling());
+    for (const element of [this.#frame, this.#grid]) observer.observe(element);
   }
 
   /** Readies the grid for a new table. The buttons then last, and so does the focus. */
@@ -39,15 +42,37 @@ export class Board {
     for (const [name, value] of Object.entries({ rows, columns, digits })) {
       this.#grid.style.setProperty(`--${name}`, String(value));
     }
-    this.#grid.classList.toggle("broad", columns * (digits + 2) > BROAD);
+    this.#grid.dataset.game = game.table.description.game;
+    document.body.classList.toggle("broad", columns * (digits + 2) > BROAD);
+    this.#tellOfScrolling();
   }
 
-  draw(game: Game, reveal: boolean): void {
+  draw(game: Game): void {
     this.#buttons.forEach((buttons, row) => {
       buttons.forEach((button, column) => {
-        paint(button, { row, column }, faceOf(game, { row, column }, reveal));
+        paint(button, { row, column }, faceOf(game, { row, column }));
       });
     });
+    if (game.isAtStart) this.#frame.scrollTo(0, 0);
+    // The first legal move in reading order, which unlike the best gives nothing away.
+    const open = this.#grid.querySelector("[aria-disabled=false]");
+    this.#scrollTo(this.#grid.querySelector(".latest") ?? open);
+  }
+
+  /** Centres a cell that is near an edge or past it. Only the frame moves, and never the page. */
+  #scrollTo(cell: Element | null): void {
+    if (!cell) return;
+    const [inner, outer] = [cell.getBoundingClientRect(), this.#frame.getBoundingClientRect()];
+    const shift = (start: "left" | "top", end: "right" | "bottom", size: number) => {
+      const isClear = inner[start] - size >= outer[start] && inner[end] + size <= outer[end];
+      return isClear ? 0 : (inner[start] + inner[end] - outer[start] - outer[end]) / 2;
+    };
+    this.#frame.scrollBy(shift("left", "right", inner.width), shift("top", "bottom", inner.height));
+  }
+
+  #tellOfScrolling(): void {
+    const { scrollWidth, clientWidth, scrollHeight, clientHeight } = this.#frame;
+    byId("scrolls", HTMLElement).hidden = scrollWidth <= clientWidth && scrollHeight <= clientHeight;
   }
 
   focus(): void {
@@ -76,12 +101,9 @@ function paint(button: HTMLButtonElement, cell: Cell, face: Face): void {
   button.className = ["cell", ...face.styles].join(" ");
   button.ariaLabel = `${cellInFull(cell)}: ${face.spoken}`.trim();
   button.ariaDisabled = String(!face.playable);
-  const details = face.detail.split(" | ");
-  // Long scores go one above the other, so that the cells stay narrow.
-  const lines = details.length > 1 && face.detail.length > 7 ? details : [face.detail];
   button.replaceChildren(
     make("span", "main", face.main),
-    ...lines.map((line) => make("span", "detail", line)),
+    ...face.details.map((line) => make("span", "detail", line)),
   );
 }
 

@@ -1,8 +1,23 @@
-import type { Cell, Move, Side, State, Table } from "../lib/index.js";
+import type { Cell, Level, Move, Side, State, Table } from "../lib/index.js";
 
 export interface Turn {
   readonly side: Side;
   readonly move: Move;
+}
+
+/** How a game is played and shown, whatever its moves. */
+export interface Setup {
+  /** The side that the table plays. */
+  readonly opponent: Side | null;
+  readonly level: Level;
+  readonly seed: number;
+  readonly reveal: boolean;
+}
+
+export const LEVELS: readonly Level[] = ["easy", "medium", "hard", "perfect"];
+
+export function newSeed(): number {
+  return Math.floor(Math.random() * 1e6);
 }
 
 export function sameCell(a: Cell, b: Cell): boolean {
@@ -17,18 +32,19 @@ export class Game {
   readonly state: State;
   readonly moves: readonly Move[];
   readonly bestLine: readonly Turn[];
+  readonly inLines: readonly Cell[];
 
   private constructor(
     readonly table: Table,
     /** The position before the first turn. */
     readonly origin: string,
     readonly turns: readonly Turn[],
-    /** The side that the table plays. */
-    readonly opponent: Side | null,
+    readonly setup: Setup,
   ) {
     let position = turns.at(-1)?.move.next ?? origin;
     this.state = table.state(position);
     this.moves = table.moves(position);
+    this.inLines = table.inLines(position);
     this.bestLine = table.bestLine(position).map((move) => {
       const side = table.state(position).toMove;
       position = move.next;
@@ -37,28 +53,24 @@ export class Game {
   }
 
   static at(table: Table, position = table.start): Game {
-    return new Game(table, table.state(position).position, [], null);
-  }
-
-  /** The game after these cells are taken from `origin`, or null if one of them cannot be. */
-  static replay(table: Table, origin: string, cells: readonly Cell[]): Game | null {
-    const turns: Turn[] = [];
-    let position = origin;
-    for (const cell of cells) {
-      const move = table.moves(position).find((each) => sameCell(each, cell));
-      if (!move) return null;
-      turns.push({ side: table.state(position).toMove, move });
-      position = move.next;
-    }
-    return new Game(table, table.state(origin).position, turns, null);
+    const setup = { opponent: null, level: "perfect", seed: newSeed(), reveal: true } as const;
+    return new Game(table, table.state(position).position, [], setup);
   }
 
   get isOver(): boolean {
     return this.moves.length === 0;
   }
 
+  get isAtStart(): boolean {
+    return this.turns.length === 0 && this.origin === this.table.start;
+  }
+
   get canUndo(): boolean {
-    return this.turns.some(({ side }) => side !== this.opponent);
+    return this.turns.some(({ side }) => side !== this.setup.opponent);
+  }
+
+  get awaitsTheTable(): boolean {
+    return !this.isOver && this.state.toMove === this.setup.opponent;
   }
 
   /** What the turns so far have added to the result. */
@@ -69,35 +81,39 @@ export class Game {
   /** Takes a cell, if that is a legal move. */
   play(cell: Cell): Game {
     const move = this.moves.find((each) => sameCell(each, cell));
-    return move ? this.#with([...this.turns, { side: this.state.toMove, move }]) : this;
+    return move ? this.#after([{ side: this.state.toMove, move }]) : this;
   }
 
   /** Plays the start of the best line. */
   follow(plies: number): Game {
-    return this.#with([...this.turns, ...this.bestLine.slice(0, plies)]);
+    return this.#after(this.bestLine.slice(0, plies));
+  }
+
+  /** The game after the table's move, if it is to move. Nothing else makes it move. */
+  answered(): Game {
+    if (!this.awaitsTheTable) return this;
+    const { level, seed } = this.setup;
+    const opponent = this.table.opponent({ level, seed: seed * 1024 + this.turns.length });
+    const move = opponent.choose(this.state.position);
+    return move ? this.play(move) : this;
   }
 
   /** Takes back the user's last move, and the table's reply to it. */
   undo(): Game {
-    const last = this.turns.findLastIndex(({ side }) => side !== this.opponent);
-    return last < 0 ? this : this.#with(this.turns.slice(0, last));
+    const last = this.turns.findLastIndex(({ side }) => side !== this.setup.opponent);
+    return last < 0 ? this : new Game(this.table, this.origin, this.turns.slice(0, last), this.setup);
   }
 
-  restart(): Game {
-    return this.jump(this.table.start);
-  }
-
+  /** A new game from a position, in which the table may answer otherwise. */
   jump(position: string): Game {
-    return Game.at(this.table, position).against(this.opponent);
+    return Game.at(this.table, position).with({ ...this.setup, seed: newSeed() });
   }
 
-  against(opponent: Side | null): Game {
-    return this.#with(this.turns, opponent);
+  with(changes: Partial<Setup>): Game {
+    return new Game(this.table, this.origin, this.turns, { ...this.setup, ...changes });
   }
 
-  /** The game with these turns, and then the table's reply if it is to move. */
-  #with(turns: readonly Turn[], opponent = this.opponent): Game {
-    const game = new Game(this.table, this.origin, turns, opponent);
-    return game.state.toMove === opponent && !game.isOver ? game.follow(1) : game;
+  #after(turns: readonly Turn[]): Game {
+    return new Game(this.table, this.origin, [...this.turns, ...turns], this.setup);
   }
 }

@@ -1,17 +1,22 @@
-// What the page says at its foot: that it is working, or what went wrong.
+// What the page says, just below whatever caused it: that it is working, or what went wrong.
 
-import type { Progress } from "../lib/index.js";
+import { type Progress, RetrotabError } from "../lib/index.js";
 import { byId, onClick, setText } from "./dom.js";
 
-/** An error with a command that gets round it. */
+/** The id of the element that a notice goes below. */
+export type Place = "play" | "jump" | "board-form" | "staircase-form" | "drop";
+
+/** An error in the page's own words, with any command that gets round it. */
 export class Problem extends Error {
   constructor(
     message: string,
-    readonly command: string,
+    readonly command = "",
   ) {
     super(message);
   }
 }
+
+export const NOT_LOADED = "A part of the page could not be loaded. Check the connection, and reload.";
 
 /** Work that ends sooner than this shows no bar, which would only flash. */
 const PATIENCE_MS = 200;
@@ -33,13 +38,14 @@ export class Notices {
     });
   }
 
-  begin(task: string): void {
+  begin(task: string, place: Place): void {
     this.end();
     this.dismiss();
+    byId(place, HTMLElement).after(this.#working);
     setText("task", task);
     this.#progress.removeAttribute("value");
     this.#main?.setAttribute("aria-busy", "true");
-    this.#timer = window.setTimeout(() => (this.#working.hidden = false), PATIENCE_MS);
+    this.#timer = window.setTimeout(() => reveal(this.#working), PATIENCE_MS);
   }
 
   advance({ done, total }: Progress): void {
@@ -52,13 +58,21 @@ export class Notices {
     this.#main?.setAttribute("aria-busy", "false");
   }
 
-  report(error: unknown): void {
-    this.#problem.hidden = false;
-    setText("message", error instanceof Error ? error.message : String(error));
+  /** Any other error than a refusal is the browser's, when it could not fetch a file of the site. */
+  report(error: unknown, place: Place): void {
+    const isRefusal = error instanceof Problem || error instanceof RetrotabError;
+    setText("message", isRefusal ? error.message : NOT_LOADED);
     setText("command", error instanceof Problem ? error.command : "");
+    byId(place, HTMLElement).after(this.#problem);
+    reveal(this.#problem);
   }
 
   dismiss(): void {
     this.#problem.hidden = true;
   }
+}
+
+function reveal(notice: HTMLElement): void {
+  notice.hidden = false;
+  notice.scrollIntoView({ block: "nearest" });
 }

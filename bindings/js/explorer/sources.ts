@@ -1,7 +1,8 @@
 // The forms that choose a game, and files that are chosen or dropped.
 
-import type { Description, Rule } from "../lib/index.js";
+import type { Description, Matrix, Rule } from "../lib/index.js";
 import { byId, onSubmit } from "./dom.js";
+import type { Place } from "./notice.js";
 import type { Recipe } from "./recipe.js";
 
 const rule = byId("rule", HTMLSelectElement);
@@ -9,9 +10,43 @@ const rows = byId("rows", HTMLInputElement);
 const columns = byId("columns", HTMLInputElement);
 const line = byId("length", HTMLInputElement);
 
-export function onRecipe(solve: (recipe: Recipe) => void): void {
-  onSubmit("board-form", () => solve(boardRecipe()));
-  onSubmit("staircase-form", () => solve(staircaseRecipe()));
+/** What is typed in these outlasts a reload, and is never overwritten. */
+const KEPT = ["contest", "first", "second", "header"];
+
+for (const id of KEPT) {
+  const field = byId(id, HTMLElement) as HTMLTextAreaElement | HTMLSelectElement;
+  field.value = stored(id) ?? field.value;
+  field.addEventListener("input", () => stored(id, field.value));
+}
+for (const id of ["as-contest", "as-matrices"]) {
+  const choice = byId(id, HTMLInputElement);
+  choice.checked ||= stored("format") === id;
+  choice.addEventListener("input", () => stored("format", id));
+}
+
+/** A browser may refuse all storage, and then nothing is kept. */
+function stored(key: string, value?: string): string | null {
+  try {
+    if (value !== undefined) sessionStorage.setItem(key, value);
+    return sessionStorage.getItem(key);
+  } catch {
+    return null;
+  }
+}
+
+export function onRecipe(solve: (recipe: Recipe, form: Place) => void): void {
+  onSubmit("board-form", () => solve(boardRecipe(), "board-form"));
+  onSubmit("staircase-form", () => solve(staircaseRecipe(), "staircase-form"));
+}
+
+export function recipeOf(description: Description): Recipe {
+  if (description.game === "staircase") {
+    const written = (matrix: Matrix) => matrix.map((row) => row.join(",")).join("\n");
+    const [first, second] = [written(description.first), written(description.second)];
+    return { kind: "matrices", first, second, header: false };
+  }
+  const { rows, columns, line, rule } = description;
+  return { kind: "board", game: { rows, columns, line, rule } };
 }
 
 function boardRecipe(): Recipe {
@@ -34,13 +69,19 @@ function staircaseRecipe(): Recipe {
   return { kind: "matrices", first: text("first"), second: text("second"), header };
 }
 
-/** Makes the board's form agree with a table that came from a link or a file. */
-export function showInForm(description: Description): void {
-  if (description.game !== "tictactoe") return;
-  rule.value = description.rule;
-  rows.valueAsNumber = description.rows;
-  columns.valueAsNumber = description.columns;
-  line.valueAsNumber = description.line;
+/** Makes the forms agree with a game that came from a link or a file. */
+export function showInForm(recipe: Recipe): void {
+  if (recipe.kind === "board") {
+    const { game } = recipe;
+    if (rule.querySelector(`[value="${CSS.escape(game.rule ?? "")}"]`)) rule.value = game.rule ?? "";
+    rows.valueAsNumber = game.rows ?? 3;
+    columns.valueAsNumber = game.columns ?? 3;
+    line.valueAsNumber = game.line ?? Math.min(rows.valueAsNumber, columns.valueAsNumber);
+  } else if (recipe.kind === "matrices" && KEPT.every((id) => stored(id) === null)) {
+    byId("first", HTMLTextAreaElement).value = recipe.first;
+    byId("second", HTMLTextAreaElement).value = recipe.second;
+    byId("as-matrices", HTMLInputElement).checked = true;
+  }
 }
 
 export function onFile(read: (file: File) => void): void {

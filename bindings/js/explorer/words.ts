@@ -6,7 +6,7 @@ import type { Game } from "./game.js";
 const NAMES = { O: "O", X: "X", first: "the first player", second: "the second player" };
 export const SHORT_NAMES = { O: "O", X: "X", first: "1st", second: "2nd" };
 
-function capital(text: string): string {
+export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
@@ -94,12 +94,23 @@ export function tally({ state, scored, origin, table }: Game): string {
   return `Score ${origin === table.start ? "so far" : `since ${origin}`}: ${signed(scored)}`;
 }
 
-export function legend({ state, table }: Game): string {
+export function legend({ state, table, setup, isOver }: Game): string {
+  const isStaircase = table.description.game === "staircase";
+  const scores = isStaircase ? "The first player scores a cell’s A, and the second its B." : "";
+  if (isOver || !setup.reveal) return scores;
   const mover = NAMES[state.toMove];
   const key = `For ${mover}: ▲\u00a0ahead, =\u00a0level, ▼\u00a0behind, ★\u00a0best.`;
   if (state.plies !== null) return `${key} A ply is one side's move.`;
-  if (table.description.game === "tictactoe") return `${key} Values are O's lines minus X's.`;
-  return `${key} Values are the points to come, first player minus second. Free cells show A | B.`;
+  if (!isStaircase) return `${key} Values are O's lines minus X's.`;
+  return `${key} Values are the points to come, first player minus second. ${scores}`;
+}
+
+export function notation({ table }: Game): string {
+  const position =
+    table.description.game === "staircase"
+      ? "A position is the count of taken cells in each row, from the top."
+      : "A position is the rows from the top, with . for an empty cell, and after : the side to move.";
+  return `${position} r2c3 is row 2, column 3.`;
 }
 
 export const RESULTS = { ahead: "Win", level: "Draw", behind: "Loss" };

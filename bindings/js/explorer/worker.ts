@@ -7,6 +7,7 @@ import {
   parseMatrices,
   parseStaircase,
   RetrotabError,
+  type StaircaseGame,
   type Table,
 } from "../lib/index.js";
 import { MAX_BYTES, type Recipe, type Reply } from "./recipe.js";
@@ -20,15 +21,22 @@ function reply(message: Reply, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
 }
 
+let size: [number, number] | null = null;
+
+function staircase(game: StaircaseGame): Promise<Table> {
+  size = [game.first.length, game.first[0]?.length ?? 0];
+  return buildStaircase(game, OPTIONS);
+}
+
 async function build(recipe: Recipe): Promise<Table> {
   switch (recipe.kind) {
     case "board":
       return buildTicTacToe(recipe.game, OPTIONS);
     case "contest":
-      return buildStaircase(await parseStaircase(recipe.text), OPTIONS);
+      return staircase(await parseStaircase(recipe.text));
     case "matrices": {
       const { first, second, header } = recipe;
-      return buildStaircase(await parseMatrices(first, second, { header }), OPTIONS);
+      return staircase(await parseMatrices(first, second, { header }));
     }
   }
 }
@@ -41,6 +49,6 @@ addEventListener("message", ({ data }: MessageEvent<Recipe>) => {
     })
     .catch((error: Error) => {
       const code = error instanceof RetrotabError ? error.code : null;
-      reply({ kind: "failed", code, message: error.message });
+      reply({ kind: "failed", code, message: error.message, size });
     });
 });

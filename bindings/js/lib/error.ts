@@ -3,7 +3,7 @@
  *
  * - `table`: bytes that are no table, or a damaged one
  * - `position`: an illegal position or move, or a board that a `tiny` table does not hold
- * - `game`: a size, rule, encoding or matrix that makes no game
+ * - `game`: a size, rule, encoding, level or matrix that makes no game
  * - `input`: text that is not a contest input or a matrix
  * - `too-large`: a table or a build that memory does not allow
  */

@@ -1,6 +1,6 @@
 import * as check from "./arguments.js";
-import type { Cell, Description, Move, State, Table } from "./types.js";
-import type { Handle } from "./wasm/retrotab.js";
+import type { Cell, Description, Move, Opponent, OpponentOptions, State, Table } from "./types.js";
+import { type Handle, Player } from "./wasm/retrotab.js";
 
 export class WasmTable<D extends Description, S extends State> implements Table<D, S> {
   readonly description: D;
@@ -45,6 +45,16 @@ export class WasmTable<D extends Description, S extends State> implements Table<
 
   bestLine(position: string): Move[] {
     return this.#live.bestLine(notation(position)) as Move[];
+  }
+
+  opponent(options: OpponentOptions = {}): Opponent {
+    const { level = "perfect", seed = 0 } = check.options("the options", options, ["level", "seed"]);
+    const player = new Player(check.text("level", level), check.integer("seed", seed, 64));
+    return { choose: (position) => this.#live.choose(player, notation(position)) as Move | null };
+  }
+
+  inLines(position: string): Cell[] {
+    return this.#live.inLines(notation(position)) as Cell[];
   }
 
   play(position: string, { row, column }: Cell): string {

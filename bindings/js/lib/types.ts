@@ -26,7 +26,7 @@ export interface Outcome {
 
 /** A legal move. Its outcome is the position's if it is played, the move itself included. */
 export interface Move extends Cell, Outcome {
-  /** Whether no other move is better for the mover. */
+  /** Whether no other move is better for the mover: a fastest win, or a slowest loss. */
   readonly best: boolean;
   /** What the move itself adds to the result, from the first player's side. On a board, 0. */
   readonly score: number;
@@ -114,6 +114,22 @@ export interface BuildOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
+/** Below `perfect`, an opponent misses deep wins and threats before shallow ones. */
+export type Level = "easy" | "medium" | "hard" | "perfect";
+
+export interface OpponentOptions {
+  /** The default is `perfect`. */
+  readonly level?: Level;
+  /** The same seed and positions give the same moves, in every language. The default is 0. */
+  readonly seed?: number | bigint;
+}
+
+/** A player that varies its moves. */
+export interface Opponent {
+  /** Its move, or null if the game is over. */
+  choose(position: string): Move | null;
+}
+
 /** Bytes, as `readFile` or `Response.arrayBuffer` gives them. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
@@ -137,6 +153,10 @@ export interface Table<D extends Description = Description, S extends State = St
   bestMove(position: string): Move | null;
   /** The best move of each side in turn, to the end of the game. */
   bestLine(position: string): Move[];
+  /** A player of either side, which lasts as long as the table. */
+  opponent(options?: OpponentOptions): Opponent;
+  /** The cells of the lines that have been made, in reading order. A staircase has none. */
+  inLines(position: string): Cell[];
   /** The position after the side to move takes `cell`. */
   play(position: string, cell: Cell): string;
   /** Checks every byte, and throws at the first damaged part. A probe checks only what it reads. */

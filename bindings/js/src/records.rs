@@ -1,7 +1,7 @@
 //! The plain objects that JavaScript receives. `lib/types.ts` documents each field.
 
 use retrotab::host::{AnyMove, AnyPosition, Form, GridTable};
-use retrotab::{Side, TableFile, Worth};
+use retrotab::{Cell, Side, TableFile, Worth};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::JsValue;
@@ -115,6 +115,16 @@ pub fn state(table: &dyn GridTable, position: AnyPosition) -> Result<JsValue> {
             Form::RowLengths => Taken::Rows { lengths: numbers },
         },
     })
+}
+
+pub fn cells(cells: Vec<Cell>) -> Result<JsValue> {
+    #[derive(Serialize)]
+    struct Place {
+        row: usize,
+        column: usize,
+    }
+    let place = |Cell { row, column }| Place { row, column };
+    to_js(Vec::from_iter(cells.into_iter().map(place)))
 }
 
 pub fn legal_move(table: &dyn GridTable, each: AnyMove) -> impl Serialize {

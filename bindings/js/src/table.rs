@@ -2,7 +2,7 @@
 
 use js_sys::Uint8Array;
 use retrotab::host::{AnyPosition, BuiltIn, GridTable, Visitor};
-use retrotab::{AnyTable, Cell, Table, TableFile};
+use retrotab::{AnyTable, Cell, Opponent, Table, TableFile};
 use retrotab_build::ByteCount;
 use wasm_bindgen::prelude::*;
 
@@ -21,6 +21,17 @@ impl Handle {
     fn at(&self, position: &str) -> Result<(&dyn GridTable, AnyPosition)> {
         let table = self.0.erased()?;
         Ok((table, table.parse(position)?))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Player(Opponent);
+
+#[wasm_bindgen]
+impl Player {
+    #[wasm_bindgen(constructor)]
+    pub fn new(level: &str, seed: u64) -> Result<Player> {
+        Ok(Player(Opponent::new(level.parse()?, seed)))
     }
 }
 
@@ -114,6 +125,18 @@ impl Handle {
     pub fn best_line(&self, position: &str) -> Result<JsValue> {
         let (table, position) = self.at(position)?;
         records::legal_moves(table, table.best_line(position)?)
+    }
+
+    pub fn choose(&self, opponent: &mut Player, position: &str) -> Result<JsValue> {
+        let (table, position) = self.at(position)?;
+        let chosen = table.choose(&mut opponent.0, position)?;
+        to_js(chosen.map(|chosen| records::legal_move(table, chosen)))
+    }
+
+    #[wasm_bindgen(js_name = inLines)]
+    pub fn in_lines(&self, position: &str) -> Result<JsValue> {
+        let (table, position) = self.at(position)?;
+        records::cells(table.in_lines(position)?)
     }
 
     pub fn play(&self, position: &str, row: usize, column: usize) -> Result<String> {

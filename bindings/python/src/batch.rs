@@ -83,6 +83,27 @@ impl Visitor for MoveValues<'_> {
     }
 }
 
+/// Fills an array with the numbers of each position's canonical image.
+pub struct Canonical<'a>(pub &'a Batch<'a>, pub &'a mut [i8]);
+
+impl Visitor for Canonical<'_> {
+    type Output = PyResult<()>;
+
+    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> PyResult<()> {
+        let (Canonical(batch, images), game) = (self, table.game());
+        let mut images = images.iter_mut();
+        batch.for_each_piece(game, |_, positions| {
+            let numbers = positions
+                .iter()
+                .flat_map(|&it| G::numbers(game.canonical(it)));
+            numbers
+                .zip(&mut images)
+                .for_each(|(number, slot)| *slot = number);
+            Ok(())
+        })
+    }
+}
+
 #[cold]
 fn raise_at(index: usize, error: Error) -> PyErr {
     match error {

@@ -7,6 +7,7 @@ use std::path::Path;
 use pyo3::exceptions::{PyBlockingIOError, PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use retrotab::Error;
+use retrotab_build::dataset::DatasetError;
 use retrotab_build::{BuildError, VerifyError};
 
 pyo3::import_exception!(retrotab, PositionError);
@@ -46,7 +47,20 @@ impl Raise for Error {
 
 impl Raise for VerifyError {
     fn raise(self) -> PyErr {
-        TableError::new_err(self.to_string())
+        match self {
+            VerifyError::NotEnoughMemory { .. } => PyMemoryError::new_err(self.to_string()),
+            other => TableError::new_err(other.to_string()),
+        }
+    }
+}
+
+impl Raise for DatasetError {
+    fn raise(self) -> PyErr {
+        match self {
+            DatasetError::Table(error) => error.raise(),
+            DatasetError::TooLarge { .. } => PyMemoryError::new_err(self.to_string()),
+            other => PyValueError::new_err(other.to_string()),
+        }
     }
 }
 
@@ -57,9 +71,9 @@ impl Raise for BuildError {
             BuildError::Io { path, error } => os_error(&error, &path),
             BuildError::Busy { .. } => PyBlockingIOError::new_err(message),
             BuildError::NotEnoughDisk { .. } => PyOSError::new_err(message),
-            BuildError::NotEnoughMemory { .. } | BuildError::AllocationFailed { .. } => {
-                PyMemoryError::new_err(message)
-            }
+            BuildError::NotEnoughMemory { .. }
+            | BuildError::AllocationFailed { .. }
+            | BuildError::Outgrown { .. } => PyMemoryError::new_err(message),
             _ => PyValueError::new_err(message),
         }
     }

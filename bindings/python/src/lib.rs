@@ -2,14 +2,22 @@
 //! checks types and shapes and allocates the arrays that this one fills.
 
 mod batch;
+mod dataset;
 mod errors;
 mod integers;
+mod opponent;
+mod rules;
 mod solve;
+mod source;
 mod table;
 mod watch;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::opponent::Opponent;
+    #[pymodule_export]
+    use crate::rules::RulesTable;
     #[pymodule_export]
     use crate::solve::Build;
     #[pymodule_export]

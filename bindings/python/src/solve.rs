@@ -6,13 +6,14 @@ use pyo3::prelude::*;
 use retrotab::Encoding;
 use retrotab::staircase::Staircase;
 use retrotab::tictactoe::TicTacToe;
-use retrotab_build::{Builder, Solvable};
+use retrotab_build::{Buildable, Builder};
 
 use crate::errors::Raise;
+use crate::source::Source;
 use crate::table::Table;
 use crate::watch::watched;
 
-/// The options that builds of both games take.
+/// The options that all builds take.
 #[pyclass(frozen, module = "retrotab._native")]
 pub struct Build {
     path: Option<PathBuf>,
@@ -52,7 +53,7 @@ impl Build {
         second: Vec<i64>,
     ) -> PyResult<Table> {
         let game = Staircase::new(rows, columns, &first, &second).map_err(Raise::raise)?;
-        py.detach(|| self.solve(&game))
+        Table::of(py.detach(|| self.solve(&game))?, true)
     }
 
     fn tictactoe(
@@ -65,24 +66,37 @@ impl Build {
     ) -> PyResult<Table> {
         let rule = rule.parse().map_err(Raise::raise)?;
         let game = TicTacToe::new(rows, columns, line, rule).map_err(Raise::raise)?;
-        py.detach(|| self.solve(&game))
+        Table::of(py.detach(|| self.solve(&game))?, true)
     }
 }
 
 impl Build {
-    fn solve(&self, game: &impl Solvable) -> PyResult<Table> {
+    pub fn progress(&self) -> Option<&Py<PyAny>> {
+        self.progress.as_ref()
+    }
+
+    /// Fails now if the file cannot be written later.
+    pub fn check_output(&self) -> PyResult<()> {
+        let check = |path| Builder::new().check_room(&TicTacToe::default(), path);
+        self.path
+            .as_ref()
+            .map_or(Ok(()), check)
+            .map_err(Raise::raise)
+    }
+
+    pub fn solve(&self, game: &impl Buildable) -> PyResult<Source> {
         let mut builder = Builder::new().threads(self.threads);
         if let Some(encoding) = self.encoding {
             builder = builder.encoding(encoding);
         }
-        let progress = self.progress.as_ref();
+        let progress = self.progress();
         let Some(path) = &self.path else {
             let bytes = watched(progress, |watch| builder.on_progress(watch).to_vec(game))?;
-            return Table::in_memory(bytes, true);
+            return Ok(Source::Bytes(bytes));
         };
         watched(progress, |watch| {
             builder.on_progress(watch).to_file(game, path)
         })?;
-        Table::mapped(path, true)
+        Ok(Source::Mapped(path.clone()))
     }
 }

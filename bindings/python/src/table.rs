@@ -1,21 +1,22 @@
 //! The class that holds an open table.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use numpy::{IntoPyArray, PyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyBytes;
 use retrotab::host::{AnyMove, AnyPosition, BuiltIn, Form, Grid, GridTable, Visitor};
-use retrotab::{AnyTable, Cell, Error, Side, TableFile, Worth};
+use retrotab::{AnyTable, Cell, Side, Worth};
+use retrotab_build::dataset::Tally;
 
-use crate::batch::{Batch, MoveArrays, MoveValues, Values};
-use crate::errors::{Raise, in_batch, in_file};
+use crate::batch::{Batch, Canonical, MoveArrays, MoveValues, Values};
+use crate::dataset::{self, Arrays, Census, Listing, Sample, Selection, Stop};
+use crate::errors::{Raise, in_batch};
 use crate::integers::IntegerArray;
-use crate::watch::{Watch, watched};
-
-/// `verify` looks for Ctrl-C after so many bytes.
-const VERIFIED_AT_ONCE: u64 = 1 << 20;
+use crate::opponent::Opponent;
+use crate::source::{self, Source};
+use crate::watch::watched;
 
 #[pyclass(frozen, module = "retrotab._native")]
 pub struct Table {
@@ -31,28 +32,17 @@ type Int8s<'py> = Bound<'py, PyArray1<i8>>;
 type Winner = Option<&'static str>;
 
 impl Table {
-    pub fn in_memory(bytes: Vec<u8>, checked: bool) -> PyResult<Table> {
-        let table = TableFile::from_vec(bytes).and_then(|file| Table::new(file, checked));
-        table.map_err(Raise::raise)
-    }
-
-    #[allow(unsafe_code)]
-    pub fn mapped(path: &Path, checked: bool) -> PyResult<Table> {
-        // SAFETY: `retrotab.open` asks its caller not to change the file in place.
-        let file = unsafe { TableFile::map(path) };
-        let table = file.and_then(|file| Table::new(file, checked));
-        table.map_err(|error| in_file(path, error))
-    }
-
-    fn new(file: TableFile<'static>, checked: bool) -> Result<Table, Error> {
-        let table = AnyTable::new(file)?;
-        let table = if checked { table.checked() } else { table };
-        let grid = table.erased()?.grid();
-        Ok(Table { table, grid })
+    pub fn of(source: Source, checked: bool) -> PyResult<Table> {
+        source.open(|file| {
+            let table = AnyTable::new(file)?;
+            let table = if checked { table.checked() } else { table };
+            let grid = table.erased()?.grid();
+            Ok(Table { table, grid })
+        })
     }
 
     fn probes(&self) -> &dyn GridTable {
-        self.table.erased().expect("`new` refuses any other game")
+        self.table.erased().expect("`of` refuses any other game")
     }
 
     /// Runs a probe on the position that a text names.
@@ -67,6 +57,18 @@ impl Table {
 
     fn visit(&self, visitor: impl Visitor<Output = PyResult<()>>) -> PyResult<()> {
         self.table.visit(visitor).map_err(Raise::raise)?
+    }
+
+    fn arrays<'py>(
+        &self,
+        py: Python<'py>,
+        visitor: impl Visitor<Output = Result<Arrays, Stop>> + Send,
+    ) -> PyResult<(Int8s<'py>, Int8s<'py>)> {
+        let arrays = dataset::finish(py.detach(|| self.table.visit(visitor)))?;
+        Ok((
+            arrays.numbers.into_pyarray(py),
+            arrays.to_move.into_pyarray(py),
+        ))
     }
 
     fn outcome_fields(&self, worth: Worth) -> (i64, Winner, Option<u32>) {
@@ -120,27 +122,21 @@ impl BatchArrays<'_> {
 impl Table {
     #[staticmethod]
     fn open(path: PathBuf, checked: bool) -> PyResult<Table> {
-        Table::mapped(&path, checked)
+        Table::of(Source::Mapped(path), checked)
     }
 
     #[staticmethod]
     fn read(py: Python<'_>, path: PathBuf) -> PyResult<Table> {
-        let table = py.detach(|| Table::new(TableFile::read(&path)?, false));
-        table.map_err(|error| in_file(&path, error))
+        py.detach(|| Table::of(Source::Read(path), false))
     }
 
     #[staticmethod]
     fn from_bytes(data: &[u8], checked: bool) -> PyResult<Table> {
-        Table::in_memory(data.to_vec(), checked)
+        Table::of(Source::Bytes(data.to_vec()), checked)
     }
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        let bytes = self.table.file().as_bytes();
-        // `PyBytes::new` would panic where this raises `MemoryError`.
-        PyBytes::new_with(py, bytes.len(), |copy| {
-            copy.copy_from_slice(bytes);
-            Ok(())
-        })
+        source::to_bytes(py, self.table.file())
     }
 
     #[getter]
@@ -308,16 +304,68 @@ impl Table {
         batch.without_gil(py, |batch| self.visit(MoveValues(batch, arrays)))
     }
 
+    fn canonical(
+        &self,
+        py: Python<'_>,
+        batch: BatchArrays<'_>,
+        mut images: PyReadwriteArray1<'_, i8>,
+    ) -> PyResult<()> {
+        let images = images.as_slice_mut()?;
+        batch.without_gil(py, |batch| self.visit(Canonical(batch, images)))
+    }
+
+    fn reachable<'py>(
+        &self,
+        py: Python<'py>,
+        selection: Selection,
+    ) -> PyResult<(Int8s<'py>, Int8s<'py>)> {
+        self.arrays(py, Listing(selection))
+    }
+
+    fn sample<'py>(
+        &self,
+        py: Python<'py>,
+        selection: Selection,
+        count: usize,
+        seed: u64,
+    ) -> PyResult<(Int8s<'py>, Int8s<'py>)> {
+        self.arrays(
+            py,
+            Sample {
+                selection,
+                count,
+                seed,
+            },
+        )
+    }
+
+    /// The fields of the Python class `Tally`, in order, for each ply.
+    fn census(&self, py: Python<'_>, selection: Selection) -> PyResult<Vec<[u64; 6]>> {
+        let tallies = dataset::finish(py.detach(|| self.table.visit(Census(selection))))?;
+        let fields = |Tally {
+                          ply,
+                          finished,
+                          by_sign: [losses, draws, wins],
+                      }| {
+            [
+                ply as u64,
+                wins + draws + losses,
+                finished,
+                wins,
+                draws,
+                losses,
+            ]
+        };
+        Ok(tallies.into_iter().map(fields).collect())
+    }
+
+    fn choose(&self, opponent: &mut Opponent, position: &str) -> PyResult<Option<MoveFields>> {
+        let chosen = self.probe(position, |table, at| table.choose(&mut opponent.0, at))?;
+        Ok(chosen.map(|chosen| self.move_fields(chosen)))
+    }
+
     fn verify(&self, py: Python<'_>) -> PyResult<()> {
-        py.detach(|| {
-            let (file, mut watch) = (self.table.file(), Watch::start());
-            for start in (0..self.nbytes()).step_by(VERIFIED_AT_ONCE as usize) {
-                let verified = file.verify_range(start..start + VERIFIED_AT_ONCE);
-                verified.map_err(Raise::raise)?;
-                watch.check_signals()?;
-            }
-            Ok(())
-        })
+        source::verify(py, self.table.file())
     }
 
     fn verify_deep(&self, py: Python<'_>) -> PyResult<()> {

@@ -27,7 +27,12 @@ impl Watch {
         self.look(false, |_| Ok(()))
     }
 
-    fn look(&mut self, now: bool, then: impl FnOnce(Python<'_>) -> PyResult<()>) -> PyResult<()> {
+    /// Runs the signal handlers and then `then`, if it is time to or if `now`.
+    pub fn look(
+        &mut self,
+        now: bool,
+        then: impl FnOnce(Python<'_>) -> PyResult<()>,
+    ) -> PyResult<()> {
         if !now && self.last_look.elapsed() < INTERVAL {
             return Ok(());
         }

@@ -21,6 +21,7 @@ use crate::encoding::packed::PackedWriter;
 use crate::engine::{Goal, Job};
 use crate::output::{Journal, Sink, Writer};
 use crate::progress::Watcher;
+use crate::solver::{Alone, Exchange};
 use crate::workers::Workers;
 use crate::{BuildError, Cost, Progress, Solvable, machine};
 pub use buildable::Buildable;
@@ -35,6 +36,7 @@ pub struct Builder<'a> {
     force: bool,
     watcher: Box<Watcher<'a>>,
     vectors: Level,
+    exchange: &'a dyn Exchange,
 }
 
 impl Default for Builder<'_> {
@@ -52,6 +54,7 @@ impl<'a> Builder<'a> {
             force: false,
             watcher: Box::new(|_| ControlFlow::Continue(())),
             vectors: Level::new(),
+            exchange: &Alone,
         }
     }
 
@@ -84,6 +87,19 @@ impl<'a> Builder<'a> {
     pub fn on_progress(self, watcher: impl FnMut(Progress) -> ControlFlow<()> + 'a) -> Self {
         let watcher = Box::new(watcher);
         Builder { watcher, ..self }
+    }
+
+    /// Shares a game that is given by its rules with other processes.
+    #[cfg(feature = "command")]
+    pub(crate) fn exchange(self, exchange: &'a dyn Exchange) -> Self {
+        Builder { exchange, ..self }
+    }
+
+    /// Does the share of a process that does not write the table.
+    #[cfg(feature = "command")]
+    pub(crate) fn assist(&mut self, game: &impl Buildable) -> Result<(), BuildError> {
+        game.write_table(self, &mut crate::output::Nowhere, None)
+            .map(drop)
     }
 
     /// What building `game` would take. This is quick for a built-in game of any size. A game

@@ -8,7 +8,7 @@ use super::{Buildable, Builder};
 use crate::crew::Crew;
 use crate::output::{Journal, Nowhere, Sink, Writer};
 use crate::progress::Watcher;
-use crate::solver::{self, Alone, AnyGraph, Goal, Site};
+use crate::solver::{self, AnyGraph, Exchange, Goal, Site};
 use crate::workers::Workers;
 use crate::{BuildError, Cost};
 
@@ -78,7 +78,8 @@ impl<'g> Unindexed<'g> {
         }
         Ok(Unindexed {
             graph: AnyGraph::of(game),
-            name: GameName::new(R::NAME).ok_or(BuildError::BadName { name: R::NAME })?,
+            name: GameName::new(game.0.name_at_run_time())
+                .ok_or(BuildError::BadName { name: R::NAME })?,
             parameters: game.0.parameters().collect(),
             encoding,
         })
@@ -93,7 +94,7 @@ impl<'g> Unindexed<'g> {
             watcher: &mut |progress| watcher(progress),
         };
         let goal = Goal::Cost(&mut writer, self.encoding, &mut cost);
-        self.solve(goal, builder.force, crew)?;
+        self.solve(goal, builder.force, builder.exchange, crew)?;
         Ok(cost)
     }
 
@@ -103,7 +104,7 @@ impl<'g> Unindexed<'g> {
         sink: &mut dyn Sink,
         journal: Option<Journal>,
     ) -> Result<Written, BuildError> {
-        let (workers, force) = (workers(builder), builder.force);
+        let (workers, force, exchange) = (workers(builder), builder.force, builder.exchange);
         let is_keyless = self.encoding == Encoding::Tiny;
         let mut scratch = is_keyless.then(|| sink.scratch()).transpose()?;
         let mut scratch = (scratch.as_mut())
@@ -117,7 +118,7 @@ impl<'g> Unindexed<'g> {
             None => Goal::Keyed(&mut table),
         };
         Ok(Written {
-            positions: self.solve(goal, force, builder.crew(&workers))?,
+            positions: self.solve(goal, force, exchange, builder.crew(&workers))?,
             resumed_bytes: table.resumed_bytes(),
         })
     }
@@ -134,10 +135,16 @@ impl<'g> Unindexed<'g> {
         Writer::new(self.name, parameters, encoding, sink, journal)
     }
 
-    fn solve(&self, goal: Goal<'_, '_>, force: bool, crew: Crew<'_>) -> Result<u64, BuildError> {
+    fn solve(
+        &self,
+        goal: Goal<'_, '_>,
+        force: bool,
+        exchange: &dyn Exchange,
+        mut crew: Crew<'_>,
+    ) -> Result<u64, BuildError> {
         let site = Site {
-            crew,
-            exchange: Box::new(Alone),
+            crew: crew.lend(),
+            exchange,
             force,
         };
         solver::solve(self.graph, goal, site)

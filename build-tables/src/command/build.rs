@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
 use retrotab::tictactoe::{Rule, TicTacToe};
@@ -16,6 +16,7 @@ use retrotab::{Encoding, GameError};
 use super::bar::Bar;
 use super::staircase_source::StaircaseSource;
 use super::{interrupt, tell};
+use crate::solver::{Alone, Exchange};
 use crate::{BuildError, Buildable, Builder, ByteCount};
 
 /// Solve a game and write its table
@@ -86,7 +87,7 @@ pub struct Options {
 }
 
 /// A parser that knows its choices, so that help and completions list them.
-fn named<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+pub fn named<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
 where
     T: FromStr<Err = GameError> + Copy + Send + Sync + 'static,
 {
@@ -121,7 +122,12 @@ pub fn run(args: Args) -> Result<()> {
         } => {
             let line = line.unwrap_or(rows.min(columns));
             let game = TicTacToe::new(rows, columns, line, rule)?;
-            build(&game, &options, &format!("\nrule {rule}: {}", gist(rule)))
+            build(
+                &game,
+                &options,
+                &Alone,
+                &format!("\nrule {rule}: {}", gist(rule)),
+            )
         }
         GameArgs::Staircase { scores, options } => {
             if let Some(output) = &options.output
@@ -136,7 +142,7 @@ pub fn run(args: Args) -> Result<()> {
                     output.display()
                 );
             }
-            build(&scores.read()?, &options, "")
+            build(&scores.read()?, &options, &Alone, "")
         }
     }
 }
@@ -151,14 +157,22 @@ fn gist(rule: Rule) -> &'static str {
 }
 
 /// `remark` ends the summary.
-pub fn build(game: &impl Buildable, options: &Options, remark: &str) -> Result<()> {
+pub fn build(
+    game: &impl Buildable,
+    options: &Options,
+    exchange: &dyn Exchange,
+    remark: &str,
+) -> Result<()> {
     let mut builder = Builder::new()
         .threads(options.threads.map_or(0, NonZero::get))
-        .force(options.force);
+        .force(options.force)
+        .exchange(exchange);
     if let Some(encoding) = options.encoding {
         builder = builder.encoding(encoding);
     }
     match &options.output {
+        _ if !exchange.holds(0) && options.dry_run => Ok(builder.cost(game).map(drop)?),
+        _ if !exchange.holds(0) => builder.assist(game).map_err(with_advice),
         Some(output) if !options.dry_run => {
             // A build that is about to be refused needs no warning as well.
             if options.force || builder.check_room(game, output).is_ok() {
@@ -203,6 +217,19 @@ fn warn_if_tight(builder: &Builder<'_>, game: &impl Buildable, output: &Path) {
     ));
 }
 
+fn with_advice(error: BuildError) -> anyhow::Error {
+    match &error {
+        BuildError::Stopped => anyhow!("interrupted; run the same command again to resume"),
+        BuildError::Io { error: cause, .. } if cause.kind() == io::ErrorKind::StorageFull => {
+            anyhow!("{error}; make room and run the same command again to resume")
+        }
+        BuildError::NotEnoughMemory { .. }
+        | BuildError::NotEnoughDisk { .. }
+        | BuildError::Outgrown { .. } => anyhow!("{error}; --force tries all the same"),
+        _ => error.into(),
+    }
+}
+
 fn write(builder: Builder<'_>, game: &impl Buildable, output: &Path, remark: &str) -> Result<()> {
     interrupt::catch();
     let (started, mut bar) = (Instant::now(), Bar::new("solving"));
@@ -214,23 +241,7 @@ fn write(builder: Builder<'_>, game: &impl Buildable, output: &Path, remark: &st
         }
     };
     let built = builder.on_progress(watch).to_file(game, output);
-    let report = match built {
-        Err(BuildError::Stopped) => bail!("interrupted; run the same command again to resume"),
-        Err(BuildError::Io { path, error }) if error.kind() == io::ErrorKind::StorageFull => {
-            bail!(
-                "{}; make room and run the same command again to resume",
-                BuildError::Io { path, error }
-            )
-        }
-        Err(
-            refusal @ (BuildError::NotEnoughMemory { .. }
-            | BuildError::NotEnoughDisk { .. }
-            | BuildError::Outgrown { .. }),
-        ) => {
-            bail!("{refusal}; --force tries all the same")
-        }
-        built => built?,
-    };
+    let report = built.map_err(with_advice)?;
     let resumed = match report.resumed_bytes {
         0 => String::new(),
         bytes => format!(" (resumed from {}%)", 100 * bytes / report.bytes),

@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use retrotab::play::Playable;
 use retrotab::{Cell, Side, Table, Worth};
 
+use super::export::Selection;
 use super::notation::quoted;
+use super::rows::Rows;
 use crate::progress::Watcher;
 use crate::{VerifyError, input};
 
 /// A table, with the way to read, write, draw and list the positions of its game.
-pub trait Face: Sync {
+pub trait Face: Sized + Sync {
     type Position: Copy + Eq + Send + Sync;
     type Action: Copy + Eq;
     type Game: Playable<Position = Self::Position, Action = Self::Action, Value: Into<Worth>> + Sync;
@@ -38,11 +40,13 @@ pub trait Face: Sync {
         labels: &[Label<Self::Action>],
     ) -> io::Result<()>;
 
-    /// What `export` prints, in runs of about a thousand, each of which a thread takes.
-    fn list(
-        &self,
-        only_reachable: bool,
-    ) -> impl Iterator<Item = Result<impl Iterator<Item = Self::Position> + Send>>;
+    /// Hands `export` its positions, all of which the game admits.
+    fn export(&self, selection: &Selection, rows: Rows<'_, Self>) -> Result<()>;
+
+    /// The table as C source, whose names start with a prefix.
+    fn c_source(&self, _prefix: &str) -> Result<String> {
+        bail!("--format c is only for the built-in games; the C library probes this table by key")
+    }
 
     /// Proves every value from the rules.
     fn prove(&self, watcher: &mut Watcher<'_>) -> Result<(), VerifyError>;

@@ -6,17 +6,20 @@ use std::io::{self, Write};
 use anyhow::{Result, ensure};
 use retrotab::host::{BuiltIn, Form, Visitor};
 use retrotab::tictactoe::Convention;
-use retrotab::{AnyTable, Cell, Index, Side, Table, TableFile};
+use retrotab::{AnyTable, Cell, Encoding, Side, Table, TableFile};
 
 use super::convention::ONLY_FOR_BOARDS;
+use super::export::Selection;
 use super::face::{Face, Label};
 use super::notation::{self, cell_name};
+use super::rows::Rows;
 use super::table_path::{Games, View};
-use super::{picture, words};
+use super::{c_source, picture, words};
+use crate::dataset::Dataset;
 use crate::progress::Watcher;
 use crate::{VerifyError, input, verify_deep};
 
-const SLOTS_A_RUN: u64 = 1 << 10;
+const SLOTS_A_RUN: u64 = 1 << 11;
 
 /// The games of the `retrotab` command.
 pub struct BuiltInGames;
@@ -33,9 +36,7 @@ impl<V: View> Visitor for Viewer<V> {
     type Output = Result<()>;
 
     fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Result<()> {
-        let game = table.game();
-        let row = |row| (0..game.columns()).map(move |column| cell_name(Cell { row, column }));
-        let cell_names = (0..game.rows()).flat_map(row).collect();
+        let cell_names = table.game().all_in_order().map(cell_name).collect();
         let given = self.0.convention();
         ensure!(given.is_none() || G::FORM == Form::Cells, ONLY_FOR_BOARDS);
         let convention = given.unwrap_or_default();
@@ -52,6 +53,31 @@ struct Grid<'t, G> {
     convention: Convention,
     /// In reading order. An export writes millions of them a second.
     cell_names: Vec<String>,
+}
+
+impl<G: BuiltIn> Grid<'_, G> {
+    /// The order of the index keeps the probes close together in the file.
+    fn export_by_index(&self, only_reachable: bool, rows: Rows<'_, Self>) -> Result<()> {
+        let game = self.game();
+        let runs = (0..game.blocks()).flat_map(|block| {
+            let len = game.block_len(block);
+            let starts = (0..len).step_by(SLOTS_A_RUN as usize);
+            starts.map(move |start| Ok((block, start..len.min(start + SLOTS_A_RUN))))
+        });
+        rows.print(runs, |(block, slots)| {
+            let mut run = Vec::new();
+            for position in game.positions_in(block, slots) {
+                // A board with two winners has a slot, but is no position.
+                let is_kept = |&position: &_| match only_reachable {
+                    true => game.arises_in_play(position),
+                    false => game.admit(position).is_ok(),
+                };
+                run.extend(game.twin(position).filter(is_kept));
+                run.extend(Some(position).filter(is_kept));
+            }
+            run
+        })
+    }
 }
 
 impl<G: BuiltIn> Face for Grid<'_, G> {
@@ -109,25 +135,27 @@ impl<G: BuiltIn> Face for Grid<'_, G> {
         picture::draw_grid(out, size, cell_width, &mark, labels)
     }
 
-    /// Goes in the order of the index, which keeps the probes close together in the file.
-    fn list(
-        &self,
-        only_reachable: bool,
-    ) -> impl Iterator<Item = Result<impl Iterator<Item = G::Position> + Send>> {
-        let game = self.game();
-        let run = move |block, slots: std::ops::Range<u64>| {
-            // A board with two winners has a slot, but is no position.
-            slots
-                .filter_map(move |slot| game.admit(game.position(Index { block, slot })).ok())
-                .flat_map(|position| [game.twin(position), Some(position)])
-                .flatten()
-                .filter(move |&position| !only_reachable || game.arises_in_play(position))
+    fn export(&self, selection: &Selection, rows: Rows<'_, Self>) -> Result<()> {
+        if !selection.goes_by_ply() {
+            let is_tiny = self.table.file().encoding() == Encoding::Tiny;
+            return self.export_by_index(selection.reachable || is_tiny, rows);
+        }
+        let dataset = Dataset::new(self.game(), selection.ply, selection.distinct)?;
+        let Some(count) = selection.sample else {
+            return rows.print(dataset.runs().map(Ok), |run| {
+                dataset.positions(run).collect()
+            });
         };
-        (0..game.blocks()).flat_map(move |block| {
-            let len = game.block_len(block);
-            let starts = (0..len).step_by(SLOTS_A_RUN as usize);
-            starts.map(move |start| Ok(run(block, start..len.min(start + SLOTS_A_RUN))))
-        })
+        let mut draws = dataset.draws(selection.seed.unwrap_or(0)).take(count);
+        let run = || match Result::from_iter(draws.by_ref().take(SLOTS_A_RUN as usize)) {
+            Ok(run) if Vec::is_empty(&run) => None,
+            run => Some(run.map_err(anyhow::Error::from)),
+        };
+        rows.print(std::iter::from_fn(run), |run| run)
+    }
+
+    fn c_source(&self, prefix: &str) -> Result<String> {
+        c_source::source(self.table, prefix)
     }
 
     fn prove(&self, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {

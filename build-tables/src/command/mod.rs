@@ -4,6 +4,7 @@
 
 mod bar;
 mod build;
+mod c_source;
 mod completions;
 mod convention;
 mod export;

@@ -13,6 +13,7 @@ use super::convention::ONLY_FOR_BOARDS;
 use super::served::{Plain, Served};
 use super::table_path::{Games, View};
 use super::{Reading, finish};
+use crate::solver::{Alone, Conclusion, Exchange};
 
 /// How people read and write a game's positions and moves.
 pub trait Notation<Position, Action> {
@@ -57,7 +58,7 @@ pub fn run<G: Served, const N: usize>(
     parameters: [(&'static str, i64); N],
     new: impl Fn([i64; N]) -> Result<G, String>,
 ) -> ExitCode {
-    run_from(std::env::args_os(), parameters, new)
+    run_from(std::env::args_os(), &Alone, parameters, new)
 }
 
 /// [`run`], for a game given by its [`Rules`] and its [`Notation`].
@@ -77,10 +78,11 @@ where
     run(parameters, |parameters| new(parameters).map(Played::new))
 }
 
-/// [`run`], on other arguments than those of the process.
+/// [`run`], on other arguments than those of the process, or as one of several processes.
 #[doc(hidden)]
 pub fn run_from<G: Served, const N: usize>(
     arguments: impl IntoIterator<Item: Into<OsString> + Clone>,
+    exchange: &dyn Exchange,
     parameters: [(&'static str, i64); N],
     new: impl Fn([i64; N]) -> Result<G, String>,
 ) -> ExitCode {
@@ -97,12 +99,25 @@ pub fn run_from<G: Served, const N: usize>(
     let command = command
         .subcommand_required(true)
         .arg_required_else_help(true);
-    let matches = command.get_matches_from(arguments);
-    finish(Own { parameters, new }.run(&matches))
+    let matches = match command.try_get_matches_from(arguments) {
+        Ok(matches) => matches,
+        Err(refusal) => {
+            if exchange.conclude(true) == Conclusion::FailedHere {
+                let _ = refusal.print();
+            }
+            return ExitCode::from(refusal.exit_code() as u8);
+        }
+    };
+    let outcome = Own { parameters, new }.run(&matches, exchange);
+    match exchange.conclude(outcome.is_err()) {
+        Conclusion::FailedElsewhere => ExitCode::FAILURE,
+        _ => finish(outcome),
+    }
 }
 
 /// Takes what is about the built-in games out of a subcommand's help.
 fn for_any_game(subcommand: clap::Command) -> clap::Command {
+    let is_export = subcommand.get_name() == "export";
     let subcommand = subcommand.long_about(None).after_help(None);
     subcommand.mut_args(|arg| match arg.get_id().as_str() {
         "table" => arg.help("A table that `build` wrote"),
@@ -112,8 +127,8 @@ fn for_any_game(subcommand: clap::Command) -> clap::Command {
             "fast: the quickest probes. tiny: the smallest, where the game has it [default: fast]",
         ),
         "side" => arg.value_parser(["first", "second"]),
-        "reachable" => arg.hide(true),
-        "marks" | "starts" => arg.hide(true),
+        "reachable" | "ply" | "distinct" | "name" | "marks" | "starts" => arg.hide(true),
+        "sample" | "seed" if is_export => arg.hide(true),
         _ => arg,
     })
 }
@@ -125,13 +140,13 @@ struct Own<New, const N: usize> {
 }
 
 impl<G: Served, New: Fn([i64; N]) -> Result<G, String>, const N: usize> Own<New, N> {
-    fn run(&self, matches: &ArgMatches) -> Result<()> {
+    fn run(&self, matches: &ArgMatches, exchange: &dyn Exchange) -> Result<()> {
         let Some(flags) = matches.subcommand_matches("build") else {
             return Reading::from_arg_matches(matches)?.run(self);
         };
         let given = |(name, default)| flags.get_one(name).copied().unwrap_or(default);
         let game = (self.new)(self.parameters.map(given)).map_err(|refusal| anyhow!(refusal))?;
-        build::build(&game, &Options::from_arg_matches(flags)?, "")
+        build::build(&game, &Options::from_arg_matches(flags)?, exchange, "")
     }
 }
 

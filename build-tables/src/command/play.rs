@@ -1,12 +1,14 @@
 //! `retrotab play`
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
-use retrotab::Side;
 use retrotab::play::Playable;
 use retrotab::tictactoe::Convention;
+use retrotab::{Opponent, Side, Skill, Worth};
 
+use super::build::named;
 use super::convention::ConventionArgs;
 use super::face::{Face, Label};
 use super::interrupt;
@@ -26,7 +28,7 @@ use crate::input;
 #[command(after_help = "\
 Examples:
   retrotab play ttt.rtab
-  retrotab play ttt.rtab --as o
+  retrotab play ttt.rtab --as o --level medium
   retrotab play grid.rtab 3,1 --as second")]
 pub struct Args {
     #[command(flatten)]
@@ -37,6 +39,12 @@ pub struct Args {
     /// Your side [default: the side to move]
     #[arg(long = "as", ignore_case = true, value_parser = ["o", "x", "first", "second"])]
     side: Option<String>,
+    /// How well the table plays. With this or --seed it varies its moves [default: perfect]
+    #[arg(long, ignore_case = true, value_parser = named(Skill::ALL, Skill::name))]
+    level: Option<Skill>,
+    /// The same seed gives the same replies [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     #[command(flatten)]
     convention: ConventionArgs,
 }
@@ -59,12 +67,24 @@ impl View for &Args {
             Some(name) if name.eq_ignore_ascii_case(min) => Side::Min,
             Some(name) => bail!("expected {max} or {min} for --as in this game, found {name}"),
         };
+        let mut out = self.table.watch.guard(anstream::stdout().lock());
+        let mut opponent = None;
+        if self.level.is_some() || self.seed.is_some() {
+            let any_seed = || RandomState::new().hash_one(()) % 1_000_000;
+            let (skill, seed) = (
+                self.level.unwrap_or_default(),
+                self.seed.unwrap_or_else(any_seed),
+            );
+            writeln!(out, "The table plays at --level {skill} --seed {seed}.")?;
+            opponent = Some(Opponent::new(skill, seed));
+        }
         let sitting = Sitting {
             face,
+            opponent,
             record: Record::new(face, start, you),
             you,
             lines: Lines::stdin(),
-            out: self.table.watch.guard(anstream::stdout().lock()),
+            out,
         };
         // Ctrl-C ends the input, and so the game, with its review.
         interrupt::catch();
@@ -75,6 +95,8 @@ impl View for &Args {
 /// One game at the terminal.
 struct Sitting<'t, F: Face, W> {
     face: &'t F,
+    /// With none, the table plays its first best move.
+    opponent: Option<Opponent>,
     record: Record<'t, F>,
     you: Side,
     lines: Lines,
@@ -93,20 +115,34 @@ impl<F: Face, W: Write> Sitting<'_, F, W> {
         loop {
             let position = self.record.position();
             let best = face.table().best_move(position)?;
-            let Some(best) = best.filter(|_| !self.record.goes_round()) else {
+            let Some(best) = best.filter(|best| !self.goes_round(best.value.into())) else {
                 face.draw(&mut self.out, position, &[])?;
                 let verdict = words::verdict(face, self.record.result()?);
                 writeln!(self.out, "The game is over: {verdict}.")?;
                 break;
             };
             if face.game().to_move(position) != self.you {
-                self.record.play(best.action)?;
-                writeln!(self.out, "The table plays {}.", face.move_name(best.action))?;
+                let action = match &mut self.opponent {
+                    Some(opponent) => {
+                        opponent
+                            .choose(face.table(), position)?
+                            .unwrap_or(best)
+                            .action
+                    }
+                    None => best.action,
+                };
+                self.record.play(action)?;
+                writeln!(self.out, "The table plays {}.", face.move_name(action))?;
             } else if !self.take_turn(position)? {
                 break;
             }
         }
         Ok(self.record.review(&mut self.out)?)
+    }
+
+    /// A weaker opponent may come round by mistake, and then plays on.
+    fn goes_round(&self, worth: Worth) -> bool {
+        worth.winner().is_none() && self.record.goes_round()
     }
 
     fn how(&self) -> String {

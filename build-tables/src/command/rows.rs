@@ -1,20 +1,52 @@
 //! The rows of an export. They are written by hand, for speed.
 
+use std::io::Write;
+
 use anyhow::Result;
 use retrotab::Worth;
 use retrotab::play::Playable;
 
 use super::face::Face;
+use crate::workers::Workers;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+/// This bounds the text in memory to a few megabytes a thread.
+const RUNS_A_THREAD: usize = 16;
+
+#[derive(Clone, Copy)]
 pub enum Format {
-    /// Comma-separated values, after a line of column names
     Csv,
-    /// JSON Lines: an object a row
     Jsonl,
 }
 
 pub struct Rows<'f, F> {
+    text: Text<'f, F>,
+    out: &'f mut dyn Write,
+}
+
+impl<'f, F: Face> Rows<'f, F> {
+    pub fn new(face: &'f F, format: Format, out: &'f mut dyn Write) -> Self {
+        let text = Text::new(face, format);
+        Rows { text, out }
+    }
+
+    /// Prints runs of some thousand positions, each of which a thread lists and writes out.
+    pub fn print<R: Send>(
+        self,
+        runs: impl Iterator<Item = Result<R>>,
+        positions: impl Fn(R) -> Vec<F::Position> + Sync,
+    ) -> Result<()> {
+        let Rows { text, out } = self;
+        let mut runs = runs.peekable();
+        // A listing that fails at once prints nothing.
+        runs.next_if(Result::is_err).transpose()?;
+        out.write_all(text.header().as_bytes())?;
+        let work = |run: Result<R>| text.of(&positions(run?));
+        let print = |text: Result<String>| Ok(out.write_all(text?.as_bytes())?);
+        Workers::new(None).stream(runs, RUNS_A_THREAD, work, print)
+    }
+}
+
+struct Text<'f, F> {
     face: &'f F,
     format: Format,
     has_plies: bool,
@@ -23,8 +55,8 @@ pub struct Rows<'f, F> {
     end: &'static str,
 }
 
-impl<'f, F: Face> Rows<'f, F> {
-    pub fn new(face: &'f F, format: Format) -> Self {
+impl<'f, F: Face> Text<'f, F> {
+    fn new(face: &'f F, format: Format) -> Self {
         let has_plies = !face.keeps_score();
         let (before, end) = match format {
             Format::Csv if F::IS_TAME && face.position_name(face.start()).contains(',') => {
@@ -41,7 +73,7 @@ impl<'f, F: Face> Rows<'f, F> {
                 if has_plies { "}\n" } else { "\"}\n" },
             ),
         };
-        Rows {
+        Text {
             face,
             format,
             has_plies,
@@ -50,7 +82,7 @@ impl<'f, F: Face> Rows<'f, F> {
         }
     }
 
-    pub fn header(&self) -> &'static str {
+    fn header(&self) -> &'static str {
         match (self.format, self.has_plies) {
             (Format::Csv, false) => "position,value,best\n",
             (Format::Csv, true) => "position,value,best,plies\n",
@@ -59,12 +91,15 @@ impl<'f, F: Face> Rows<'f, F> {
     }
 
     /// A row for each position.
-    pub fn text(&self, positions: impl Iterator<Item = F::Position>) -> Result<String> {
-        let (mut text, mut digits) = (String::new(), itoa::Buffer::new());
+    fn of(&self, positions: &[F::Position]) -> Result<String> {
+        let (mut text, mut digits) = (
+            String::with_capacity(64 * positions.len()),
+            itoa::Buffer::new(),
+        );
         let [before_position, before_value, before_best, before_plies] = self.before;
         let (face, table) = (self.face, self.face.table());
-        for position in positions {
-            let score = table.score(position)?;
+        for &position in positions {
+            let score = F::Game::look_up(table, position)?;
             let worth: Worth = face.game().value(position, score).into();
             text += before_position;
             let start = text.len();
@@ -76,10 +111,8 @@ impl<'f, F: Face> Rows<'f, F> {
             // With the score in hand, the moves need no sorting.
             let start = text.len();
             for step in face.game().moves(position) {
-                if table
-                    .rate(position, score, step, table.score(step.next)?)
-                    .best
-                {
+                let rest = F::Game::look_up(table, step.next)?;
+                if table.rate(position, score, step, rest).best {
                     if text.len() > start {
                         text.push(' ');
                     }

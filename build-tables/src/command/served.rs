@@ -2,15 +2,17 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use retrotab::play::Playable;
 use retrotab::rules::{Played, Reached, Rules};
 use retrotab::{Error, Table, Worth};
 
 use super::Notation;
+use super::export::Selection;
 use super::face::{Face, Label};
 use super::notation::quoted;
 use super::picture;
+use super::rows::Rows;
 use crate::progress::Watcher;
 use crate::{Buildable, Solvable, VerifyError, verify_deep, walk};
 
@@ -185,12 +187,12 @@ impl<G: Served> Face for Plain<G> {
         picture::draw_list(out, &legal, labels)
     }
 
-    fn list(
-        &self,
-        _: bool,
-    ) -> impl Iterator<Item = Result<impl Iterator<Item = G::Position> + Send>> {
-        let runs = self.game().list(self.start);
-        runs.map(|run| Ok(run?.into_iter()))
+    fn export(&self, selection: &Selection, rows: Rows<'_, Self>) -> Result<()> {
+        ensure!(
+            !selection.goes_by_ply(),
+            "--ply, --distinct and --sample are only for the built-in games"
+        );
+        rows.print(self.game().list(self.start).map(|run| Ok(run?)), |run| run)
     }
 
     fn prove(&self, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {

@@ -21,7 +21,7 @@ const ALLOCATOR_SLACK: u64 = 4 << 20;
 const HEADROOM: u64 = 64 << 20;
 
 /// What the process can still take within the machine, its container and its own limits.
-pub(crate) fn available_memory() -> Option<u64> {
+pub fn available_memory() -> Option<u64> {
     let limits = [system::physical_memory(), system::address_space()];
     limits.into_iter().flatten().min()
 }

@@ -5,6 +5,7 @@ use retrotab::internal::prefetch;
 use crate::BuildError;
 
 /// Words for one shard of one tier.
+#[allow(missing_docs, reason = "an exchange only carries the fields")]
 pub struct Parcel {
     pub tier: u64,
     pub to: u32,
@@ -38,16 +39,30 @@ pub(super) fn words_in(parcels: &[Parcel]) -> usize {
 
 /// Joins the processes of a build. Each runs the whole solver on the shards that it holds, and all
 /// make the same calls in the same order, from the thread that started the build. The one that
-/// holds shard 0 writes the table.
+/// holds shard 0 writes the table. Once another has failed, a call gives [`BuildError::Stopped`].
 pub trait Exchange {
     /// Whether a shard is this process's, in every tier.
     fn holds(&self, shard: u32) -> bool;
 
     /// Takes each parcel to the process that holds its shard, and returns those for this one.
-    fn deliver(&mut self, parcels: Vec<Parcel>) -> Result<Vec<Parcel>, BuildError>;
+    fn deliver(&self, parcels: Vec<Parcel>) -> Result<Vec<Parcel>, BuildError>;
 
     /// The words of all processes, one's after another's, in the same order for each.
-    fn share(&mut self, words: Vec<u64>) -> Result<Vec<u64>, BuildError>;
+    fn share(&self, words: Vec<u64>) -> Result<Vec<u64>, BuildError>;
+
+    /// The last call, however the build went.
+    fn conclude(&self, has_failed: bool) -> Conclusion;
+}
+
+/// How a build ended, for one of its processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conclusion {
+    /// No process failed.
+    Done,
+    /// This is the first of those that failed, and says why.
+    FailedHere,
+    /// Another process says why.
+    FailedElsewhere,
 }
 
 /// One process that holds every shard.
@@ -58,11 +73,18 @@ impl Exchange for Alone {
         true
     }
 
-    fn deliver(&mut self, parcels: Vec<Parcel>) -> Result<Vec<Parcel>, BuildError> {
+    fn deliver(&self, parcels: Vec<Parcel>) -> Result<Vec<Parcel>, BuildError> {
         Ok(parcels)
     }
 
-    fn share(&mut self, words: Vec<u64>) -> Result<Vec<u64>, BuildError> {
+    fn share(&self, words: Vec<u64>) -> Result<Vec<u64>, BuildError> {
         Ok(words)
+    }
+
+    fn conclude(&self, has_failed: bool) -> Conclusion {
+        match has_failed {
+            true => Conclusion::FailedHere,
+            false => Conclusion::Done,
+        }
     }
 }

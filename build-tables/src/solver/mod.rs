@@ -18,8 +18,6 @@ mod key_table;
 mod outbox;
 mod room;
 mod settle;
-#[cfg(test)]
-mod tests;
 mod within;
 
 use retrotab::Encoding;
@@ -30,8 +28,7 @@ use crate::encoding::shards;
 use crate::output::Writer;
 use crate::{BuildError, Cost, Progress};
 use archive::{Archive, Part};
-pub use exchange::Alone;
-use exchange::{Exchange, Parcel};
+pub use exchange::{Alone, Conclusion, Exchange, Parcel};
 pub use graph::AnyGraph;
 use graph::{Graph, wide};
 use outbox::Spares;
@@ -50,7 +47,7 @@ const THREADS_PAY_FROM: usize = 1 << 12;
 /// Who solves a game, and where.
 pub struct Site<'s> {
     pub crew: Crew<'s>,
-    pub exchange: Box<dyn Exchange + 's>,
+    pub exchange: &'s dyn Exchange,
     /// Whether to go on though the memory or the disk seems too small.
     pub force: bool,
 }

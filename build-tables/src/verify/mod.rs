@@ -13,17 +13,19 @@ mod reached;
 
 use std::ops::{ControlFlow, Range};
 
+use fearless_simd::Level;
+use retrotab::internal::Random;
 use retrotab::internal::header::SECTIONS_VERSION;
-use retrotab::internal::retrieval::mix;
 use retrotab::play::Playable;
 use retrotab::{Game, Index, Table, tictactoe};
 
 use crate::Progress;
+use crate::kernel::dispatch;
 use crate::progress::Watcher;
 use crate::workers::Workers;
 use boards::StoredBoards;
 
-const SLOTS_A_TASK: u64 = 1 << 14;
+const SLOTS_A_TASK: u64 = 1 << 15;
 const MARKINGS_A_TASK: u64 = 1 << 7;
 const SAMPLES_A_TASK: u64 = 1 << 10;
 const TASKS_A_THREAD: usize = 16;
@@ -104,19 +106,59 @@ fn prove_index<G: Game + Sync>(
         return prove_stored_boards(file.as_bytes(), watcher);
     }
     let slots = (0..game.blocks()).map(|block| game.block_len(block)).sum();
-    let tasks = (0..game.blocks()).flat_map(|block| {
+    let mut runs = (0..game.blocks()).flat_map(|block| {
         pieces(game.block_len(block), SLOTS_A_TASK).map(move |slots| (block, slots))
     });
-    let work = |(block, slots): (u64, Range<u64>)| {
-        let positions = slots
-            .clone()
-            .map(|slot| game.position(Index { block, slot }));
-        // An index may have slots for things that are no position, such as a board with two winners.
-        let mut positions = positions.filter_map(|position| game.admit(position).ok());
-        positions.try_for_each(|position| prove(table, position))?;
-        Ok(slots.end - slots.start)
+    let tasks = std::iter::from_fn(|| {
+        let (mut task, mut len) = (Vec::new(), 0);
+        while len < SLOTS_A_TASK
+            && let Some((block, slots)) = runs.next()
+        {
+            len += slots.end - slots.start;
+            task.push((block, slots));
+        }
+        (len > 0).then_some((task, len))
+    });
+    let vectors = Level::new();
+    let work = |(task, len): (Vec<(u64, Range<u64>)>, u64)| {
+        // For the instructions that count and find bits.
+        dispatch!(vectors, _ => {
+            for (block, slots) in task {
+                prove_slots(table, block, slots)?;
+            }
+            Ok(len)
+        })
     };
     share_out(tasks, work, [slots, file.positions()], watcher)
+}
+
+#[inline(always)]
+fn prove_slots<G: Game>(
+    table: &Table<'_, G>,
+    block: u64,
+    slots: Range<u64>,
+) -> Result<(), VerifyError> {
+    for position in table.game().positions_in(block, slots) {
+        // An index may have slots for things that are no position, such as a board with two winners.
+        if let Ok(position) = table.game().admit(position)
+            && follows_from_stored(table, position) != Some(true)
+        {
+            prove(table, position)?;
+        }
+    }
+    Ok(())
+}
+
+/// The quick way to prove a position, where it and its moves are in the directory.
+#[inline(always)]
+fn follows_from_stored<G: Game>(table: &Table<'_, G>, position: G::Position) -> Option<bool> {
+    let (game, found) = (table.game(), table.stored_score(position)?);
+    let (mover, mut best) = (game.to_move(position), None);
+    for step in game.moves(position) {
+        let worth = mover.orient(step.score.wrapping_add(table.stored_score(step.next)?));
+        best = Some(worth.max(best.unwrap_or(i64::MIN)));
+    }
+    Some(found == best.map_or_else(|| game.final_score(position), |best| mover.orient(best)))
 }
 
 fn prove_stored_boards(
@@ -158,15 +200,14 @@ pub fn verify_sample<G: Playable<Position: Sync> + Sync>(
 
 /// Any one position of a random game.
 fn drawn<G: Playable>(game: &G, start: G::Position, seed: u64) -> G::Position {
-    let (mut position, mut kept) = (start, start);
+    let (mut position, mut kept, mut random) = (start, start, Random(seed));
     for ply in 1..LONGEST_GAME {
-        let random = mix(mix(seed).wrapping_add(ply));
-        let nth = (random as u32 as usize).checked_rem(game.moves(position).count());
-        let Some(step) = nth.and_then(|nth| game.moves(position).nth(nth)) else {
+        let count = game.moves(position).count().max(1) as u64;
+        let Some(step) = game.moves(position).nth(random.below(count) as usize) else {
             break;
         };
         position = step.next;
-        if (random >> 32).is_multiple_of(ply + 1) {
+        if random.below(ply + 1) == 0 {
             kept = position;
         }
     }
@@ -197,7 +238,7 @@ fn share_out<T: Send>(
 
 /// Checks that an admitted position has its final score, or the best of its moves, and that a
 /// stored move is the first of the best.
-#[inline(always)]
+#[inline(never)]
 fn prove<G: Playable>(table: &Table<'_, G>, position: G::Position) -> Result<(), VerifyError> {
     proved_score(table, position).map(drop)
 }

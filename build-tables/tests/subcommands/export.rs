@@ -6,7 +6,7 @@ use retrotab::tictactoe::TicTacToe;
 use serde_json::Value;
 
 use crate::common::oracle::{Boards, Grid};
-use crate::common::run;
+use crate::common::{feed, retrotab, run};
 use crate::fixtures::*;
 
 /// Asserts the header and then these rows, each once, in any order.
@@ -175,4 +175,29 @@ fn json_lines_hold_the_same_fields_and_none_is_a_formula() {
             assert_eq!(serde_json::from_str::<Value>(line).unwrap(), expected);
         }
     }
+}
+
+#[test]
+fn a_ply_a_class_and_a_sample_are_among_the_reachable_rows() {
+    let rows = |flags: &[&str]| {
+        let text = feed(retrotab(&[&"export", &classic()]).args(flags), "").answers();
+        Vec::from_iter(text.lines().skip(1).map(String::from))
+    };
+    let all = BTreeSet::from_iter(rows(&["--reachable"]));
+    let marks = |row: &str| 9 - row.matches('.').count();
+    let at_four = all.iter().filter(|row| marks(row) == 4).cloned();
+    assert_eq!(
+        BTreeSet::from_iter(rows(&["--ply", "4"])),
+        at_four.collect()
+    );
+
+    // The published count of classes.
+    let classes = rows(&["--distinct"]);
+    assert!(classes.len() == 765 && classes.iter().all(|row| all.contains(row)));
+
+    let sample = rows(&["--sample", "5000", "--seed", "7"]);
+    assert!(sample.len() == 5000 && sample.iter().all(|row| all.contains(row)));
+    assert_eq!(rows(&["--sample", "9", "--seed", "7"]), sample[..9]);
+    assert_ne!(rows(&["--sample", "9"]), sample[..9]);
+    run(&[&"export", &classic(), &"--ply=10"]).refused(&["ply from 0 to 9"]);
 }

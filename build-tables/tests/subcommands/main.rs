@@ -1,5 +1,6 @@
 //! The subcommands, run as a user runs them.
 
+mod c_source;
 #[path = "../common/mod.rs"]
 mod common;
 mod crashes;

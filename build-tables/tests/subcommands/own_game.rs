@@ -93,7 +93,14 @@ impl Notation<Position, u64> for Pile {
 #[ignore = "the other tests run it, as the game's program"]
 fn program() {
     let new = |[stones]: [i64; 1]| Ok(Pile(stones.try_into().or(Err("too few stones"))?));
-    program::serve(|arguments| command::run_from(arguments.lines(), [("stones", 9)], new));
+    program::serve(|arguments| {
+        command::run_from(
+            arguments.lines(),
+            &retrotab_build::Alone,
+            [("stones", 9)],
+            new,
+        )
+    });
 }
 
 fn pile(args: &[&dyn AsRef<OsStr>], input: &str) -> Run {

@@ -107,3 +107,29 @@ fn a_side_of_the_other_game_is_refused() {
     run(&[&"play", &sample(), &"--as", &"x"]).refused(&["expected first or second"]);
     run(&[&"play", &classic(), &"--as", &"first"]).refused(&["expected O or X"]);
 }
+
+#[test]
+fn with_a_level_or_a_seed_the_table_varies_its_moves_and_repeats_them() {
+    let game =
+        |flag: String| transcript(&[&classic(), &"--as=o", &flag], "", &["The table plays r"]);
+    let opening = |text: &str| text.split("plays r").nth(1).unwrap()[..3].to_owned();
+    let mut openings = Vec::from_iter((0..16).map(|seed| opening(&game(format!("--seed={seed}")))));
+    openings.sort();
+    openings.dedup();
+    assert_eq!(openings, ["1c1", "1c3", "3c1", "3c3"]);
+
+    let first = game("--level=easy".into());
+    let seed = first
+        .split("--seed ")
+        .nth(1)
+        .unwrap()
+        .split('.')
+        .next()
+        .unwrap();
+    let again = transcript(
+        &[&classic(), &"--as=o", &"--level=easy", &"--seed", &seed],
+        "",
+        &[],
+    );
+    assert_eq!(again, first);
+}

@@ -21,7 +21,9 @@ use example::Tapatan;
 #[ignore = "the other tests run it, as the game's program"]
 fn program() {
     program::serve(|arguments| {
-        command::run_from(arguments.lines(), [], |[]| Ok(Played::new(Tapatan)))
+        command::run_from(arguments.lines(), &retrotab_build::Alone, [], |[]| {
+            Ok(Played::new(Tapatan))
+        })
     });
 }
 

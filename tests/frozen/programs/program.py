@@ -4,9 +4,8 @@ import dataclasses
 import pickle
 
 import numpy as np
-from retrotab import Move, MoveValues, PositionError, Table, TableError
-
 import retrotab
+from retrotab import Move, MoveValues, PositionError, Table, TableError
 
 
 def boards() -> None:
@@ -25,7 +24,11 @@ def boards() -> None:
     assert moves.legal.sum() == 13 and moves.values[1].max() == 1
 
     old = retrotab.open("tests/frozen/v1/difference-3x3-small.rtab", checked=False)
-    assert (old.format_version, old.positions, old.value(".OO/X.O/OXO:x")) == (1, 39366, 2)
+    assert (old.format_version, old.positions, old.value(".OO/X.O/OXO:x")) == (
+        1,
+        39366,
+        2,
+    )
 
 
 def staircases() -> None:

@@ -1,33 +1,34 @@
-// Chromium, the site on a loopback port, and the few things that the tests do with the page.
+// The browser, the site on a loopback port, and the few things that the tests do with the page.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 import { serve } from "../../scripts/server.js";
 
-const executablePath =
-  process.env.CHROMIUM ??
-  process.env.PATH.split(delimiter)
-    .flatMap((folder) =>
-      ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
-    )
-    .find((path) => existsSync(path));
-assert.ok(executablePath, "found no Chromium on PATH: install it, or name it in CHROMIUM");
+function find(...names) {
+  const folders = process.env.PATH.split(delimiter);
+  const paths = folders.flatMap((folder) => names.map((name) => join(folder, name)));
+  return paths.find((path) => existsSync(path)) ?? assert.fail(`found no ${names[0]} on PATH`);
+}
 
-const browser = await chromium.launch({
-  executablePath,
-  args: [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-  ],
-});
+/** A stock Firefox is driven over WebDriver BiDi. */
+export const isFirefox = process.env.BROWSER === "firefox";
+const browser = await (isFirefox
+  ? firefox.launch({ channel: "moz-firefox", executablePath: find("firefox-esr", "firefox") })
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM ?? find("chromium", "chromium-browser", "google-chrome"),
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
+    }));
 export const { url, server } = await serve(0);
 after(async () => {
   await browser.close();
@@ -53,7 +54,7 @@ export function pageTest(name, body, options = {}) {
       return explorer;
     };
     try {
-      await body(await visit(), visit);
+      await body(await visit(), visit, faults);
       assert.deepEqual(faults, []);
     } finally {
       await context.close();
@@ -125,6 +126,26 @@ class Explorer {
     for (const type of ["dragover", "drop"])
       await this.page.dispatchEvent("header", type, { dataTransfer });
     await this.settled();
+  }
+
+  address() {
+    return this.page.evaluate(() => location.hash);
+  }
+
+  box(selector) {
+    return this.page.locator(selector).boundingBox();
+  }
+
+  /** Holds back the worker's script, which makes a solve last until the result is called. */
+  async holdSolver() {
+    const held = [];
+    let isHolding = true;
+    await this.page.context().route("**/worker.js", (route) => (isHolding ? held.push(route) : route.continue()));
+    return async () => {
+      isHolding = false;
+      await Promise.all(held.map((route) => route.continue()));
+      await this.settled();
+    };
   }
 
   position() {

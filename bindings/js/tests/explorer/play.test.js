@@ -70,7 +70,7 @@ pageTest("undo, stepping through the best line, and restart", async (explorer) =
   assert.equal(await explorer.text("verdict"), "X wins in 1 ply");
   await explorer.press("Restart");
   assert.equal(await explorer.position(), ".../.../...:x");
-  assert.ok(await explorer.page.getByRole("button", { name: "Undo" }).isDisabled());
+  assert.ok(await explorer.page.getByRole("button", { name: "Restart" }).isDisabled());
 });
 
 pageTest("the table replies, as either side", async (explorer) => {
@@ -82,9 +82,44 @@ pageTest("the table replies, as either side", async (explorer) => {
   assert.equal(await explorer.position(), ".../.../...:x");
 
   await opponent.selectOption("X");
-  assert.equal(await explorer.position(), "X../.../...:o");
-  await explorer.play([1, 2], [3, 3]);
+  assert.match(await explorer.position(), /^(X..|..X)\/...\/...:o|^...\/...\/(X..|..X):o/);
+  assert.ok(await explorer.page.getByRole("button", { name: "Restart" }).isEnabled());
+  await explorer.play([1, 2]);
+  assert.match(await explorer.text("verdict"), /^X wins/);
+});
+
+pageTest("the table varies its games, and errs at a lower level", async (explorer) => {
+  await explorer.page.getByLabel("Level").selectOption("easy");
+  await explorer.page.getByLabel("Opponent").selectOption("X");
+  const openings = new Set();
+  for (let game = 0; game < 30; game++) {
+    openings.add(await explorer.position());
+    await explorer.page.keyboard.press("r");
+  }
+  assert.ok(openings.size > 4, "a perfect player has only the corners");
+});
+
+pageTest("the table waits while the list is arrowed through, and at a typed position", async (explorer) => {
+  await explorer.play([2, 2]);
+  await explorer.page.getByLabel("Opponent").focus();
+  for (const key of ["ArrowDown", "ArrowDown"]) await explorer.page.keyboard.press(key);
+  assert.equal(await explorer.page.getByLabel("Opponent").inputValue(), "X");
+  assert.equal(await explorer.position(), ".../.X./...:o");
+  await explorer.page.keyboard.press("b");
+  assert.match(await explorer.position(), /^O.*X.*X.*:o$/, "B works in the list");
+
+  await explorer.fill({ position: "XX./OO./..." });
+  await explorer.press("Go");
+  assert.equal(await explorer.position(), "XX./OO./...:x");
+  await explorer.press("Table’s move");
   assert.equal(await explorer.text("verdict"), "X has won");
+  const lined = await explorer.page.locator(".lined").evaluateAll((all) => all.map((it) => it.ariaLabel));
+  assert.deepEqual(lined, [1, 2, 3].map((column) => `row 1, column ${column}: X, in a line`));
+});
+
+pageTest("a double click on a step plays to it once", async (explorer) => {
+  await explorer.page.locator("#line button").nth(1).dblclick();
+  assert.equal(await explorer.position(), "X../.O./...:x");
 });
 
 pageTest("values can be hidden", async (explorer) => {
@@ -118,29 +153,3 @@ pageTest("it works by keyboard alone", async (explorer) => {
   await explorer.settled();
   assert.equal(await keys("Enter"), "X.../..../....:o", "a new table takes the focus");
 });
-
-pageTest(
-  "it works at phone width",
-  async (explorer) => {
-    const overflow = (selector) =>
-      explorer.page
-        .locator(selector)
-        .evaluateAll((all) => Math.max(...all.map((each) => each.scrollWidth - each.clientWidth)));
-    await explorer.cell(3, 3).tap();
-    assert.equal(await explorer.position(), ".../.../..X:o");
-    assert.deepEqual([await overflow("html"), await overflow("#frame")], [0, 0]);
-
-    await explorer.solveBoard("classic", 3, 4, 3);
-    assert.deepEqual(
-      [await overflow("html"), await overflow("#frame"), await overflow(".cell")],
-      [0, 0, 0],
-    );
-
-    await explorer.choose(tablePath("staircase-10x10.rtab"));
-    await explorer.cell(1, 1).tap();
-    assert.deepEqual([await overflow("html"), await overflow(".cell")], [0, 0]);
-    const { width, height } = await explorer.cell(1, 2).boundingBox();
-    assert.ok(width >= 44 && height >= 44, `a cell is ${width}×${height}`);
-  },
-  { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true },
-);

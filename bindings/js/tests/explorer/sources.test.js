@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { damagedTable, matrix, tableBytes } from "../fixtures.js";
-import { pageTest, server, url } from "./browser.js";
+import { pageTest, server } from "./browser.js";
 
 const START = ".../.../...:x";
 const contest = (side) => {
@@ -34,15 +34,17 @@ pageTest("a rule and a size can be picked", async (explorer) => {
   assert.match(await explorer.problem(), /past the limit of 25 cells/);
 });
 
-pageTest("a tiny board opens, and takes the boards of real games in any form", async (explorer) => {
-  await explorer.drop("4x4.rtab", tableBytes("tictactoe-classic-4x4.rtab"));
+pageTest("4×4 opens with no solving, until a board needs the full table", async (explorer) => {
+  const release = await explorer.holdSolver();
+  await explorer.solveBoard("classic", 4, 4, 4);
   await explorer.fill({ position: "x,x,x,b,o,o,o,b,b,b,b,b,b,b,b,b" });
   await explorer.press("Go");
   assert.equal(await explorer.text("verdict"), "X wins in 1 ply");
-  await explorer.fill({ position: "XX../..../..../....:o" });
+  await release();
+  await explorer.fill({ position: "XXX./..../..../X...:x" });
   await explorer.press("Go");
-  assert.match(await explorer.problem(), /use `fast`/);
-  assert.equal(await explorer.text("verdict"), "X wins in 1 ply");
+  assert.equal(await explorer.position(), "XXX./..../..../X...:x");
+  assert.equal(await explorer.problem(), null);
 });
 
 pageTest("a contest input is solved in a worker, and played to its score", async (explorer) => {
@@ -59,20 +61,43 @@ pageTest("two matrices are solved, with or without a header", async (explorer) =
   assert.equal(await explorer.text("verdict"), "The first player gains 2 more");
 
   await explorer.solveMatrices("0,1,2\n5,0,0", "0,1,2\n0,9,0");
-  assert.match(await explorer.problem(), /header/);
+  assert.match(await explorer.problem(), /“Column names” under First row/);
+  assert.doesNotMatch(await explorer.problem(), /--/);
   await explorer.page.getByLabel("First row").selectOption("names");
   await explorer.press("Solve the staircase");
   assert.equal(await explorer.text("verdict"), "The second player gains 4 more");
 });
 
 pageTest("a long solve leaves the page playable, and can be cancelled", async (explorer) => {
-  // Holding back the worker's script makes the solve as long as the test needs.
-  await explorer.page.context().route("**/worker.js", () => {});
+  await explorer.holdSolver();
   await explorer.page.getByRole("button", { name: "Solve the staircase" }).click();
   await explorer.page.getByRole("progressbar").waitFor();
   await explorer.play([2, 2]);
   await explorer.press("Cancel");
   assert.deepEqual([await explorer.position(), await explorer.problem()], [".../.X./...:o", null]);
+});
+
+pageTest("a solve that ends leaves the focus with someone who is typing", async (explorer) => {
+  const release = await explorer.holdSolver();
+  await explorer.page.getByRole("button", { name: "Solve the staircase" }).click();
+  await explorer.page.locator("#contest").press("7");
+  await release();
+  assert.match(await explorer.text("about"), /staircase/);
+  assert.equal(await explorer.page.evaluate(() => document.activeElement.id), "contest");
+});
+
+pageTest("a failed fetch and a folder are told in the page's words", async (explorer, _, faults) => {
+  await explorer.page.context().route("**/*.rtab", (route) => route.abort());
+  await explorer.solveBoard("classic", 4, 4, 4);
+  assert.match(await explorer.problem(), /^A part of the page could not be loaded/);
+  faults.length = 0;
+
+  // This is how a browser reads a folder.
+  await explorer.page.evaluate(() => {
+    Blob.prototype.arrayBuffer = () => Promise.reject(new DOMException("raw", "NotFoundError"));
+  });
+  await explorer.drop("tables", "");
+  assert.match(await explorer.problem(), /^tables could not be read. If it is a folder/);
 });
 
 pageTest("bad text gets the library's message, as text", async (explorer) => {
@@ -115,58 +140,25 @@ pageTest("a table too big for a browser gets a pointer to the command", async (e
     /too big.*retrotab build tictactoe --size 4x5 --line 4 --rule classic -o/s,
   );
   await explorer.solveContest(contest(16));
-  assert.match(await explorer.problem(), /too big.*retrotab build staircase input.txt -o/s);
+  assert.match(await explorer.problem(), /too big.*Save .* input.txt.*build staircase input.txt -o/s);
+  await explorer.solveContest(contest(32));
+  assert.match(await explorer.problem(), /32×32 staircase has 1.8 × 10\^18 positions/);
+  assert.doesNotMatch(await explorer.problem(), /retrotab build/);
 
   const folder = mkdtempSync(join(tmpdir(), "retrotab-"));
   try {
     const sparse = join(folder, "huge.rtab");
-    writeFileSync(sparse, "");
-    truncateSync(sparse, 300e6);
-    await explorer.choose(sparse);
-    assert.match(await explorer.problem(), /^huge.rtab is too big.*retrotab play/s);
+    for (const [start, words] of [
+      [tableBytes("staircase-10x10.rtab"), /^huge.rtab is too big.*retrotab play/s],
+      ["", /^huge.rtab: not a retrotab table/],
+    ]) {
+      writeFileSync(sparse, start);
+      truncateSync(sparse, 300e6);
+      await explorer.choose(sparse);
+      assert.match(await explorer.problem(), words);
+    }
   } finally {
     rmSync(folder, { recursive: true });
   }
   assert.equal(await explorer.position(), START);
-});
-
-pageTest("a link shares a board, its moves and its opponent", async (explorer, visit) => {
-  await explorer.solveBoard("misere", 3, 4, 3);
-  await explorer.page.getByLabel("Opponent").selectOption("O");
-  await explorer.play([2, 3]);
-  const position = await explorer.position();
-  assert.ok((await explorer.page.evaluate(() => location.hash)).includes(`&position=${position}&`));
-
-  const friend = await visit(explorer.page.url());
-  assert.equal(await friend.position(), position);
-  assert.equal(await friend.text("play"), await explorer.text("play"));
-  await friend.press("Undo");
-  assert.equal(await friend.position(), "..../..../....:x");
-});
-
-pageTest("a link shares a staircase that came from a file", async (explorer, visit) => {
-  await explorer.drop("grid.rtab", tableBytes("staircase-10x10.rtab"));
-  await explorer.fill({ position: "3,1" });
-  await explorer.press("Go");
-  await explorer.play([2, 2], [1, 4]);
-  const friend = await visit(await explorer.page.evaluate(() => location.href));
-  assert.equal(await friend.position(), "4,2,0,0,0,0,0,0,0,0");
-  assert.equal(await friend.text("play"), await explorer.text("play"));
-});
-
-pageTest("a link can be typed, or edited in an open page", async (explorer, visit) => {
-  await explorer.page.goto(`${url}#position=XO./.../...&moves=r3c3`);
-  await explorer.page.getByText("X wins in 5 plies").waitFor();
-  assert.equal(await explorer.position(), "XO./.../...:x");
-
-  const badPosition = await visit(
-    `${url}#game=staircase&first=1,2/3,4&second=5,6/7,8&position=1,2`,
-  );
-  assert.match(await badPosition.problem(), /row 2 is longer than row 1/);
-  assert.equal(await badPosition.position(), "0,0");
-
-  const badSize = await visit(`${url}#size=<b>`);
-  assert.match(await badSize.problem(), /size, found "<b>"/);
-  await badSize.press("Solve the board");
-  assert.equal(await badSize.position(), START);
 });

@@ -1,4 +1,4 @@
-"""Solved-game tables for tic-tac-toe and the staircase game: build them and probe them.
+"""Solves two-player games into tables and probes them: two built-in games, or your own.
 
 >>> import retrotab
 >>> table = retrotab.build_staircase([[2, 7, 3], [9, 1, 2]], [[3, 7, 2], [2, 3, 1]])
@@ -10,24 +10,34 @@
 [2, 7, -1]
 """
 
-from ._build import build_staircase, build_tictactoe
+from . import openspiel as openspiel
+from ._build import build_staircase, build_tictactoe, solve
 from ._errors import PositionError, TableError
-from ._moves import Move, MoveValues
+from ._moves import Move, MoveValues, Tally
 from ._native import VERSION as _VERSION
-from ._table import Table, from_bytes, open, read
+from ._open import from_bytes, open, read
+from ._opponent import Opponent
+from ._rules import Rules, RulesMove, RulesTable
+from ._table import Table
 
 __version__ = _VERSION
 __all__ = [
     "Move",
     "MoveValues",
+    "Opponent",
     "PositionError",
+    "Rules",
+    "RulesMove",
+    "RulesTable",
     "Table",
     "TableError",
+    "Tally",
     "build_staircase",
     "build_tictactoe",
     "from_bytes",
     "open",
     "read",
+    "solve",
 ]
 
 # Tracebacks and pickles then use the public names, which outlast the private modules.

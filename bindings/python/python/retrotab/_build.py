@@ -1,14 +1,14 @@
 """Solving a game into a table."""
 
-import operator
-import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeAlias
 
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._integers import EntryError, Integers, as_array, as_integers
+from ._integers import EntryError, Integers, as_array, as_integers, at_least
+from ._rules import Action_co, Rules, RulesTable, State
 from ._table import StrPath, Table, wrap
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -67,26 +67,45 @@ def build_tictactoe(
         rule: "difference", "classic" or "misere".
         path, encoding, threads, progress: As for `build_staircase`.
     """
-    rows, columns = _count("rows", rows), _count("columns", columns)
-    line = min(rows, columns) if line is None else _count("line", line)
+    rows, columns = at_least(1, "rows", rows), at_least(1, "columns", columns)
+    line = min(rows, columns) if line is None else at_least(1, "line", line)
     build = _build(path, encoding, threads, progress)
     return wrap(build.tictactoe(rows, columns, line, rule), path, True)
+
+
+def solve(
+    rules: Rules[State, Action_co],
+    scoring: str = "outcome",
+    path: StrPath | None = None,
+    limit: int | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> RulesTable[State, Action_co]:
+    """Solve a game from its rules. `moves` is called once for each position that play reaches.
+
+    Args:
+        scoring: "outcome" to play for a win, with the sign of `result` naming the winner and
+            endless play a draw; or "sum" for the moves' scores plus the result, with no cycles.
+        limit: The most positions to find.
+        progress: Called now and then with the positions done and those found: first as the rules
+            are walked, and then as they are solved.
+        path, threads: As for `build_staircase`.
+
+    Raises:
+        MemoryError: The game has more than `limit` positions, or would not fit in memory.
+        ValueError, TypeError: The rules break their contract. What they raise comes through.
+    """
+    limit = None if limit is None else min(at_least(0, "limit", limit), 2**32 - 1)
+    native = _native.RulesTable.solve(rules, scoring, limit, _build(path, None, threads, progress))
+    return RulesTable(native, rules, None if path is None else Path(path).resolve())
 
 
 def _build(
     path: StrPath | None, encoding: str | None, threads: int | None, progress: Progress | None
 ) -> _native.Build:
-    threads = 0 if threads is None else _count("threads", threads)
+    threads = 0 if threads is None else at_least(1, "threads", threads)
     return _native.Build(path, encoding, threads, progress)
-
-
-def _count(name: str, number: int) -> int:
-    number = operator.index(number)
-    if number < 1:
-        raise ValueError(f"expected at least 1 for {name}, found {number}")
-    if number > sys.maxsize:
-        raise ValueError(f"{number} is far too large for {name}")
-    return number
 
 
 def _matrix(name: str, scores: ArrayLike) -> Integers:

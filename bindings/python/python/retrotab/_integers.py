@@ -1,5 +1,7 @@
 """Reading a caller's numbers as integers, exactly or not at all."""
 
+import operator
+import sys
 from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
@@ -20,6 +22,21 @@ class EntryError(ValueError):
         shown = repr(entry) if isinstance(entry, str) else entry
         super().__init__(f"{shown} {_fault(entry)}")
         self.place = place
+
+
+def at_least(least: int, name: str, number: int) -> int:
+    """A count that the native half can take."""
+    number = operator.index(number)
+    if number < least:
+        raise ValueError(f"expected at least {least} for {name}, found {number}")
+    if number > sys.maxsize:
+        raise ValueError(f"{number} is far too large for {name}")
+    return number
+
+
+def as_seed(seed: int) -> int:
+    """Any integer, as 64 bits."""
+    return operator.index(seed) % 2**64
 
 
 def as_array(name: str, numbers: ArrayLike) -> NDArray[Any]:

@@ -29,7 +29,7 @@ def array_shape(table: _native.Table) -> tuple[int, ...]:
 
 def read_position(table: _native.Table, position: ArrayLike, to_move: ArrayLike | None) -> str:
     """The notation of one array."""
-    if table.has_to_move and _has_letters(position):
+    if table.has_to_move and has_letters(position):
         side = "" if to_move is None else ":" + ("O" if _sides(to_move, 1).item() > 0 else "X")
         return table.normalise(f"{np.asarray(position, object).tolist()}{side}")
     array = as_array("the position", position)
@@ -47,7 +47,7 @@ def read_batch(
     table: _native.Table, positions: ArrayLike, to_move: ArrayLike | None
 ) -> tuple[Batch, tuple[int, ...]]:
     """The batch, and the shape of an array with an entry for each possible move."""
-    if _has_letters(positions):
+    if has_letters(positions):
         return _read_written(table, positions, to_move)
     array = as_array("positions", positions)
     if array.shape == (0,):
@@ -61,12 +61,12 @@ def read_batch(
     return batch, (len(array), *array_shape(table)) if _is_list(table) else array.shape
 
 
-def _has_letters(entries: Any) -> bool:
+def has_letters(entries: Any) -> bool:
     """Whether the first entries have text among them, as a position or as a board's marks."""
     if isinstance(entries, list | tuple):
-        return any(map(_has_letters, entries[:_MOST_CELLS]))
+        return any(map(has_letters, entries[:_MOST_CELLS]))
     if getattr(getattr(entries, "dtype", None), "kind", None) in ("U", "T", "O"):
-        return _has_letters(np.ravel(entries)[:_MOST_CELLS].tolist())
+        return has_letters(np.ravel(entries)[:_MOST_CELLS].tolist())
     return isinstance(entries, str)
 
 

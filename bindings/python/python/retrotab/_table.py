@@ -1,4 +1,4 @@
-"""Opening a table and probing it."""
+"""Probing the table of a built-in game."""
 
 from __future__ import annotations
 
@@ -12,36 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._errors import TableError
-from ._moves import Move, MoveValues
-from ._positions import array_shape, read_batch, read_position
+from ._integers import as_seed, at_least
+from ._moves import Move, MoveValues, Tally
+from ._opponent import Opponent
+from ._positions import array_shape, has_letters, read_batch, read_position
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Position: TypeAlias = str | ArrayLike
-
-
-def open(path: StrPath, *, checked: bool = True) -> Table:
-    """Map a table file, in a time that does not grow with the table.
-
-    If `checked`, each probe tests the checksum of what it reads, so that damage raises
-    `TableError` and is never a wrong answer.
-
-    The file stays mapped as long as the table lives. Deleting it or building over it is
-    safe, but changing it in place, as `cp` does, is not: answers may come from the new
-    bytes, and reading a page that was cut off ends the process. If that may happen, use `read`.
-    """
-    return wrap(_native.Table.open(path, checked), path, checked)
-
-
-def read(path: StrPath) -> Table:
-    """Read a whole table file into memory and verify it. The file may then change in any way."""
-    return wrap(_native.Table.read(path), None, False)
-
-
-def from_bytes(data: bytes | bytearray | memoryview, *, checked: bool = True) -> Table:
-    """Open a copy of the bytes of a table file. `checked` is as for `open`."""
-    if not isinstance(data, bytes):
-        data = memoryview(data).tobytes()
-    return wrap(_native.Table.from_bytes(data, checked), None, checked)
+Arrays: TypeAlias = tuple[NDArray[np.int8], NDArray[np.int8] | None]
 
 
 def wrap(native: _native.Table, path: StrPath | None, checked: bool) -> Table:
@@ -56,6 +34,10 @@ def wrap(native: _native.Table, path: StrPath | None, checked: bool) -> Table:
 def _identify(table: _native.Table) -> tuple[object, ...]:
     """What decides every answer of a table."""
     return table.game, *table.parameters
+
+
+def _selection(ply: int | None, distinct: bool) -> tuple[int | None, bool]:
+    return None if ply is None else at_least(0, "ply", ply), bool(distinct)
 
 
 class Table:
@@ -196,6 +178,15 @@ class Table:
         """The best move of each side in turn, to the end of the game."""
         return [Move(*fields) for fields in self._table.best_line(self._text(position))]
 
+    def opponent(self, level: str = "perfect", seed: int = 0) -> Opponent[Position, Move]:
+        """A player at "easy", "medium", "hard" or "perfect"."""
+
+        def choose(player: _native.Opponent, position: Position) -> Move | None:
+            fields = self._table.choose(player, self._text(position))
+            return None if fields is None else Move(*fields)
+
+        return Opponent(choose, level, seed)
+
     def values(self, positions: ArrayLike, to_move: ArrayLike | None = None) -> NDArray[np.int64]:
         """The value of each of n positions, found with the GIL released.
 
@@ -221,6 +212,43 @@ class Table:
         flat_plies = None if plies is None else plies.ravel()
         self._table.move_values(batch, values.ravel(), legal.ravel(), best.ravel(), flat_plies)
         return MoveValues(values, legal, best, plies)
+
+    def reachable(self, ply: int | None = None, distinct: bool = False) -> Arrays:
+        """The positions that play reaches when X starts, ply by ply, as `values` takes them.
+
+        Args:
+            ply: Only those with so many cells taken.
+            distinct: Only `canonical` boards: one of each symmetry class.
+
+        Returns:
+            The positions and `to_move`, which for a staircase is None.
+
+        Raises:
+            MemoryError: They would not fit. Go by ply, or `sample`.
+        """
+        return self._shaped(*self._table.reachable(_selection(ply, distinct)))
+
+    def sample(
+        self, n: int, seed: int = 0, ply: int | None = None, distinct: bool = False
+    ) -> Arrays:
+        """n independent and exactly uniform draws from `reachable`, with no need to list it."""
+        selection, n = _selection(ply, distinct), at_least(0, "n", n)
+        return self._shaped(*self._table.sample(selection, n, as_seed(seed)))
+
+    def canonical(self, positions: ArrayLike) -> NDArray[np.int8]:
+        """The same image of each board, whichever of its reflections and rotations is given.
+
+        The positions are as for `values`. A staircase has no symmetry, so its own come back.
+        """
+        either_side = "X" if self._table.has_to_move and not has_letters(positions) else None
+        batch, shape = read_batch(self._table, positions, either_side)
+        images = np.empty(shape, np.int8)
+        self._table.canonical(batch, images.ravel())
+        return images
+
+    def census(self, ply: int | None = None, distinct: bool = False) -> list[Tally]:
+        """For each ply, how many positions are `reachable` and how they end under best play."""
+        return [Tally(*fields) for fields in self._table.census(_selection(ply, distinct))]
 
     def verify(self, *, deep: bool = False) -> None:
         """Check every byte against its checksum, and raise `TableError` at the first fault.
@@ -270,6 +298,10 @@ class Table:
         if _identify(table) != self._pickled_identity:
             raise TableError(f"{self._path}: the file no longer holds the table that was pickled")
         return table
+
+    def _shaped(self, numbers: NDArray[np.int8], to_move: NDArray[np.int8]) -> Arrays:
+        positions = numbers.reshape(len(to_move), *array_shape(self._table))
+        return positions, to_move if self._table.has_to_move else None
 
     def _text(self, position: Position) -> str:
         return position if isinstance(position, str) else self.position(position)

@@ -1,0 +1,40 @@
+//! Solves a game that is given by its rules on the ranks of an MPI job.
+//!
+//! This is only the exchange between the solver's shards. Call [`run_rules`] in place of
+//! [`retrotab_build::command::run_rules`], and start `build` with `mpirun`.
+
+mod ranks;
+
+use std::process::ExitCode;
+
+use mpi::Threading;
+use retrotab::rules::{Played, Rules};
+use retrotab_build::command::{self, Notation};
+
+use ranks::Ranks;
+
+/// Gives a game the whole command, with a `build` that is shared among the ranks of the job. Every
+/// other subcommand runs as it does without MPI.
+///
+/// It starts and ends MPI, so call it once, from `main`.
+pub fn run_rules<R, const N: usize>(
+    parameters: [(&'static str, i64); N],
+    new: impl Fn([i64; N]) -> Result<R, String>,
+) -> ExitCode
+where
+    R: Rules<Position: Send + Sync> + Notation<R::Position, R::Action> + Sync,
+{
+    if std::env::args_os().nth(1).is_none_or(|it| it != "build") {
+        return command::run_rules(parameters, new);
+    }
+    // The solver has threads, but only the one that started it calls the exchange.
+    let Some((universe, Threading::Funneled | Threading::Serialized | Threading::Multiple)) =
+        mpi::initialize_with_threading(Threading::Funneled)
+    else {
+        eprintln!("error: MPI has been started already, or it does not allow threads");
+        return ExitCode::FAILURE;
+    };
+    let new = |parameters| new(parameters).map(Played::new);
+    let ranks = Ranks::new(universe.world());
+    command::run_from(std::env::args_os(), &ranks, parameters, new)
+}
