@@ -5,12 +5,13 @@ use core::str::FromStr;
 
 use crate::play::Playable;
 use crate::random::Random;
-use crate::{Error, GameError, Move, Table, Worth};
+use crate::{Error, GameError, MAX_VALUE, Move, Table, Worth};
 
 /// How well an [`Opponent`] plays.
 ///
 /// Below `Perfect` it sees only so many plies of best play, a number that it draws afresh for each
-/// move. So it misses deep wins and threats before shallow ones.
+/// move. So it misses deep wins and threats before shallow ones. In a game for points it guesses
+/// any total that lies farther off, and the farther it sees the better it guesses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Skill {
@@ -112,13 +113,27 @@ impl Opponent {
         table: &Table<'_, G>,
         position: G::Position,
     ) -> Result<Option<Move<G>>, Error> {
+        let (spread, mover) = (spread(table, position)?, table.game().to_move(position));
         let horizon = self.skill.horizon(&mut self.random);
         let (mut chosen, mut greatest, mut ties) = (None, i64::MIN, 0);
         for each in table.moves(position)? {
-            let appeal = match horizon {
-                Some(plies) => (table.game().to_move(position)).orient(seen(table, each, plies)?),
-                None if each.best => traps(table, position, each.next)?,
-                None => break,
+            let appeal = match (horizon, each.value.into()) {
+                (None, _) if each.best => traps(table, position, each.next)?,
+                (None, _) => break,
+                (Some(horizon), Worth::Win { winner, plies }) if plies <= horizon => {
+                    mover.orient(winner.orient(1 + i64::from(horizon - plies)))
+                }
+                (Some(horizon), Worth::Sum(sum)) => {
+                    let is_far = table
+                        .best_line(each.next)
+                        .nth(horizon as usize - 1)
+                        .is_some();
+                    let doubt =
+                        u64::from(is_far) * spread.min(MAX_VALUE as u64) * 4 / u64::from(horizon);
+                    let error = self.random.below(doubt + 1) as i64 - doubt as i64 / 2;
+                    mover.orient(sum).saturating_add(error)
+                }
+                (Some(_), _) => 0,
             };
             if appeal > greatest {
                 (greatest, ties) = (appeal, 0);
@@ -134,25 +149,16 @@ impl Opponent {
     }
 }
 
-/// What a move seems worth to the maximiser, from so many plies of best play that start with it.
-fn seen<G: Playable<Value: Into<Worth>>>(
+/// The difference between the results of the best move and the worst.
+fn spread<G: Playable<Value: Into<Worth>>>(
     table: &Table<'_, G>,
-    first: Move<G>,
-    horizon: u32,
-) -> Result<i64, Error> {
-    match first.value.into() {
-        Worth::Win { winner, plies } if plies <= horizon => {
-            Ok(winner.orient(1 + i64::from(horizon - plies)))
-        }
-        Worth::Sum(whole) => {
-            let (mut line, mut sum) = (table.best_line(first.next), first.score);
-            for step in line.by_ref().take(horizon as usize - 1) {
-                sum = sum.wrapping_add(step?.score);
-            }
-            Ok(line.next().transpose()?.map_or(whole, |_| sum))
-        }
-        _ => Ok(0),
-    }
+    position: G::Position,
+) -> Result<u64, Error> {
+    let mut results = table
+        .moves(position)?
+        .map(|each| each.value.into().number());
+    let best = results.next().unwrap_or(0);
+    Ok(results.last().map_or(0, |worst| worst.abs_diff(best)))
 }
 
 /// The other side's replies in `next` that change who wins, or by how much.

@@ -89,9 +89,9 @@ impl BuiltIn for TicTacToe {
         Some(board.with_to_move(!board.to_move()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn arises_in_play(&self, board: Board) -> bool {
-        board.to_move() == [Mark::X, Mark::O][board.taken() % 2] && self.can_reach(board)
+        board.marks_behind() == u32::from(board.to_move() == Mark::O) && self.can_reach(board)
     }
 
     #[inline]

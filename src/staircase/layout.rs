@@ -240,7 +240,7 @@ impl Layout {
     }
 
     /// The band and the mover of a block.
-    pub(super) fn block(&self, block: u64) -> Option<(Band, Side)> {
+    pub fn block(&self, block: u64) -> Option<(Band, Side)> {
         let mover = [Side::Max, Side::Min][block as usize % 2];
         let number = Some(block / 2).filter(|&number| number < self.bands())?;
         Some((self.band(number)?, mover))

@@ -19,15 +19,28 @@ impl<G: Game> Table<'_, G> {
         is_sound.then(|| self.game.to_move(position).orient(value))
     }
 
-    /// The score of an admitted position, if the directory has its block, for a caller that has
+    /// The first values of a block that is stored, from the mover's side, for a caller that has
     /// verified the file.
     #[doc(hidden)]
-    #[inline(always)]
-    pub fn stored_score(&self, position: G::Position) -> Option<i64> {
-        let index = self.game.index(position);
-        let entry_offset = self.entry_offset(self.file.regions.stored?, index)?;
-        let (value, _) = self.unchecked(entry_offset, index.slot)?;
-        Some(self.game.to_move(position).orient(value))
+    #[inline]
+    pub fn stored_values(
+        &self,
+        block: u64,
+        len: usize,
+    ) -> Result<impl Iterator<Item = i64>, Error> {
+        let (stored, bytes): (_, &[u8]) = (self.file.regions.stored, &self.file.bytes);
+        let entry_offset =
+            stored.and_then(|stored| self.entry_offset(stored, Index { block, slot: 0 }));
+        let entry_offset = entry_offset.ok_or(Error::Unsupported)?;
+        // If the last word is within the file, so are all.
+        self.unpack(entry_offset, len.saturating_sub(1) as u64)?;
+        let entry = Entry::decode(array_at(bytes, entry_offset).ok_or(Error::Unsupported)?);
+        let bytes = &bytes[entry.offset as usize..];
+        let entry = Entry { offset: 0, ..entry };
+        Ok((0..len).map(move |slot| {
+            let word = &bytes[entry.word_offset(slot as u64) as usize..][..8];
+            entry.unpack(slot as u64, word.try_into().unwrap_or(&[0; 8]))
+        }))
     }
 
     #[inline(always)]

@@ -161,15 +161,15 @@ impl Board {
     /// Whether the counts of marks are those of a game that either side started.
     #[inline]
     pub(super) fn is_balanced(self) -> bool {
+        self.marks_behind() <= 1
+    }
+
+    /// How many fewer marks the mover has. It wraps if the mover has more.
+    #[inline(always)]
+    pub(crate) fn marks_behind(self) -> u32 {
         self.theirs
             .count_ones()
             .wrapping_sub(self.mine.count_ones())
-            <= 1
-    }
-
-    #[inline]
-    pub(crate) fn taken(self) -> usize {
-        (self.mine | self.theirs).count_ones() as usize
     }
 
     /// A bit for each empty cell.

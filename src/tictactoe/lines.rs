@@ -29,12 +29,17 @@ impl Lines {
     }
 
     /// For each direction, the first cell of each line within `cells`.
-    #[inline]
+    #[inline(always)]
     fn starts(&self, cells: u32) -> [u32; 4] {
-        self.directions.map(|(step, starts)| {
-            let along = (0..self.length).map(|distance| cells.unbounded_shr(distance * step));
-            along.fold(starts, |starts, shifted| starts & shifted)
-        })
+        let [(a, e), (b, f), (c, g), (d, h)] = self.directions;
+        let (mut starts, mut shifted) = ([e, f, g, h], [cells; 4]);
+        for _ in 0..self.length {
+            for (way, step) in [a, b, c, d].into_iter().enumerate() {
+                starts[way] &= shifted[way];
+                shifted[way] >>= step;
+            }
+        }
+        starts
     }
 
     #[inline]
@@ -47,7 +52,8 @@ impl Lines {
 
     #[inline]
     pub fn any(&self, cells: u32) -> bool {
-        self.starts(cells) != [0; 4]
+        let [a, b, c, d] = self.starts(cells);
+        a | b | c | d != 0
     }
 
     /// The cells of each line within `cells`.

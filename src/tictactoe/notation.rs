@@ -120,11 +120,12 @@ impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Built whole, because an export writes millions of these a second.
         let (mut text, mut len) = ([b'/'; 2 * MAX_CELLS + 1], 0);
-        let mut cells = self.cells();
+        let [own, other] = [self.to_move, !self.to_move].map(|mark| mark.name().as_bytes()[0]);
+        let (letters, mut mine, mut theirs) = ([b'.', own, other, b'.'], self.mine, self.theirs);
         for _ in 0..self.rows {
-            for cell in cells.by_ref().take(self.columns()) {
-                text[len] = cell.map_or(b'.', |mark| mark.name().as_bytes()[0]);
-                len += 1;
+            for _ in 0..self.columns {
+                text[len] = letters[(mine & 1 | (theirs & 1) << 1) as usize];
+                (len, mine, theirs) = (len + 1, mine >> 1, theirs >> 1);
             }
             len += 1;
         }

@@ -19,7 +19,9 @@ use crate::dataset::Dataset;
 use crate::progress::Watcher;
 use crate::{VerifyError, input, verify_deep};
 
-const SLOTS_A_RUN: u64 = 1 << 11;
+const SLOTS_A_PIECE: u64 = 1 << 11;
+const PIECES_A_RUN: usize = 8;
+const DRAWS_A_RUN: usize = 1 << 11;
 
 /// The games of the `retrotab` command.
 pub struct BuiltInGames;
@@ -59,23 +61,29 @@ impl<G: BuiltIn> Grid<'_, G> {
     /// The order of the index keeps the probes close together in the file.
     fn export_by_index(&self, only_reachable: bool, rows: Rows<'_, Self>) -> Result<()> {
         let game = self.game();
-        let runs = (0..game.blocks()).flat_map(|block| {
+        let mut pieces = (0..game.blocks()).flat_map(|block| {
             let len = game.block_len(block);
-            let starts = (0..len).step_by(SLOTS_A_RUN as usize);
-            starts.map(move |start| Ok((block, start..len.min(start + SLOTS_A_RUN))))
+            let starts = (0..len).step_by(SLOTS_A_PIECE as usize);
+            starts.map(move |start| (block, start..len.min(start + SLOTS_A_PIECE)))
         });
-        rows.print(runs, |(block, slots)| {
-            let mut run = Vec::new();
-            for position in game.positions_in(block, slots) {
-                // A board with two winners has a slot, but is no position.
-                let is_kept = |&position: &_| match only_reachable {
-                    true => game.arises_in_play(position),
-                    false => game.admit(position).is_ok(),
-                };
-                run.extend(game.twin(position).filter(is_kept));
-                run.extend(Some(position).filter(is_kept));
+        let run = || {
+            let run = Vec::from_iter(pieces.by_ref().take(PIECES_A_RUN));
+            (!run.is_empty()).then_some(Ok(run))
+        };
+        rows.print(std::iter::from_fn(run), |run| {
+            let mut kept = Vec::new();
+            for (block, slots) in run {
+                for position in game.positions_in(block, slots) {
+                    for position in [game.twin(position), Some(position)] {
+                        kept.extend(match position {
+                            Some(it) if only_reachable && !game.arises_in_play(it) => None,
+                            // A board with two winners has a slot, but is no position.
+                            position => position.and_then(|it| game.admit(it).ok()),
+                        });
+                    }
+                }
             }
-            run
+            kept
         })
     }
 }
@@ -147,7 +155,7 @@ impl<G: BuiltIn> Face for Grid<'_, G> {
             });
         };
         let mut draws = dataset.draws(selection.seed.unwrap_or(0)).take(count);
-        let run = || match Result::from_iter(draws.by_ref().take(SLOTS_A_RUN as usize)) {
+        let run = || match Result::from_iter(draws.by_ref().take(DRAWS_A_RUN)) {
             Ok(run) if Vec::is_empty(&run) => None,
             run => Some(run.map_err(anyhow::Error::from)),
         };

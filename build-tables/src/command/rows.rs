@@ -10,7 +10,7 @@ use super::face::Face;
 use crate::workers::Workers;
 
 /// This bounds the text in memory to a few megabytes a thread.
-const RUNS_A_THREAD: usize = 16;
+const RUNS_A_THREAD: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Format {

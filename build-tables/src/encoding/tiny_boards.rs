@@ -27,7 +27,7 @@ const PARTS_A_THREAD: usize = 2;
 /// Enough keys to pay for a deep tree, and few enough for each thread to hold.
 fn slots_a_part(game: &TicTacToe) -> usize {
     match game.rule() {
-        Rule::Classic => 1 << 26,
+        Rule::Classic if game.layout().cells > 20 => 1 << 26,
         _ => 1 << 24,
     }
 }

@@ -1,4 +1,4 @@
-//! Proving a table right. This goes through the public probes and the game's rules, and shares
+//! Proving a table right. This goes through the reader and the game's rules, and shares
 //! nothing with the kernels.
 //!
 //! If every finished position has its final score and every other has the best of its moves, then
@@ -8,24 +8,25 @@
 //! move to a win in *n* - 1, so no loop of wins can support itself. And a true win cannot pass for
 //! a draw, by induction on its plies.
 
+mod blocks;
 mod boards;
 mod reached;
 
 use std::ops::{ControlFlow, Range};
 
-use fearless_simd::Level;
 use retrotab::internal::Random;
-use retrotab::internal::header::SECTIONS_VERSION;
+use retrotab::internal::block::Stored;
 use retrotab::play::Playable;
-use retrotab::{Game, Index, Table, tictactoe};
+use retrotab::{AnyTable, Game, GridGame, Index, Table, TableFile, tictactoe};
 
 use crate::Progress;
-use crate::kernel::dispatch;
 use crate::progress::Watcher;
 use crate::workers::Workers;
+use blocks::Blocks;
 use boards::StoredBoards;
 
-const SLOTS_A_TASK: u64 = 1 << 15;
+const SLOTS_A_TASK: u64 = 1 << 14;
+const BLOCKS_A_TASK: u64 = 1 << 7;
 const MARKINGS_A_TASK: u64 = 1 << 7;
 const SAMPLES_A_TASK: u64 = 1 << 10;
 const TASKS_A_THREAD: usize = 16;
@@ -102,71 +103,54 @@ fn prove_index<G: Game + Sync>(
     watcher: &mut Watcher<'_>,
 ) -> Result<(), VerifyError> {
     let (game, file) = (table.game(), table.file());
-    if file.format_version() == SECTIONS_VERSION && file.game_name() == tictactoe::TicTacToe::NAME {
-        return prove_stored_boards(file.as_bytes(), watcher);
+    if let Some(proved) = prove_built_in(file.as_bytes(), watcher) {
+        return proved;
     }
     let slots = (0..game.blocks()).map(|block| game.block_len(block)).sum();
-    let mut runs = (0..game.blocks()).flat_map(|block| {
+    let tasks = (0..game.blocks()).flat_map(|block| {
         pieces(game.block_len(block), SLOTS_A_TASK).map(move |slots| (block, slots))
     });
-    let tasks = std::iter::from_fn(|| {
-        let (mut task, mut len) = (Vec::new(), 0);
-        while len < SLOTS_A_TASK
-            && let Some((block, slots)) = runs.next()
-        {
-            len += slots.end - slots.start;
-            task.push((block, slots));
-        }
-        (len > 0).then_some((task, len))
-    });
-    let vectors = Level::new();
-    let work = |(task, len): (Vec<(u64, Range<u64>)>, u64)| {
-        // For the instructions that count and find bits.
-        dispatch!(vectors, _ => {
-            for (block, slots) in task {
-                prove_slots(table, block, slots)?;
-            }
-            Ok(len)
-        })
+    let work = |(block, slots): (u64, Range<u64>)| {
+        let positions = game.positions_in(block, slots.clone());
+        // An index may have slots for things that are no position, such as a board with two winners.
+        let mut positions = positions.filter_map(|position| game.admit(position).ok());
+        positions.try_for_each(|position| prove(table, position))?;
+        Ok(slots.end - slots.start)
     };
     share_out(tasks, work, [slots, file.positions()], watcher)
 }
 
-#[inline(always)]
-fn prove_slots<G: Game>(
-    table: &Table<'_, G>,
-    block: u64,
-    slots: Range<u64>,
-) -> Result<(), VerifyError> {
-    for position in table.game().positions_in(block, slots) {
-        // An index may have slots for things that are no position, such as a board with two winners.
-        if let Ok(position) = table.game().admit(position)
-            && follows_from_stored(table, position) != Some(true)
-        {
-            prove(table, position)?;
+/// `None` unless the game and the encoding have a quicker proof of their own.
+fn prove_built_in(bytes: &[u8], watcher: &mut Watcher<'_>) -> Option<Result<(), VerifyError>> {
+    let table = TableFile::from_bytes(bytes).and_then(AnyTable::new).ok()?;
+    Some(match (&table, table.file().encoding().packed_blocks()) {
+        (AnyTable::TicTacToe(table), None) => prove_stored_boards(table, watcher),
+        (AnyTable::TicTacToe(table), Some(Stored::All)) => {
+            prove_blocks(table, Blocks::of_boards(table)?, watcher)
         }
-    }
-    Ok(())
+        (AnyTable::Staircase(table), Some(Stored::All)) => {
+            prove_blocks(table, Blocks::of_staircase(table), watcher)
+        }
+        _ => return None,
+    })
 }
 
-/// The quick way to prove a position, where it and its moves are in the directory.
-#[inline(always)]
-fn follows_from_stored<G: Game>(table: &Table<'_, G>, position: G::Position) -> Option<bool> {
-    let (game, found) = (table.game(), table.stored_score(position)?);
-    let (mover, mut best) = (game.to_move(position), None);
-    for step in game.moves(position) {
-        let worth = mover.orient(step.score.wrapping_add(table.stored_score(step.next)?));
-        best = Some(worth.max(best.unwrap_or(i64::MIN)));
-    }
-    Some(found == best.map_or_else(|| game.final_score(position), |best| mover.orient(best)))
+fn prove_blocks<G: GridGame>(
+    table: &Table<'_, G>,
+    blocks: Blocks<'_, G>,
+    watcher: &mut Watcher<'_>,
+) -> Result<(), VerifyError> {
+    let game = table.game();
+    let work = |numbers| blocks.prove(numbers);
+    let sizes = [game.blocks(), table.file().positions()];
+    share_out(pieces(game.blocks(), BLOCKS_A_TASK), work, sizes, watcher)
 }
 
 fn prove_stored_boards(
-    bytes: &[u8],
-    watcher: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    table: &tictactoe::Table<'_>,
+    watcher: &mut Watcher<'_>,
 ) -> Result<(), VerifyError> {
-    let table = tictactoe::Table::from_bytes(bytes)?;
-    let boards = StoredBoards::of(&table)?;
+    let boards = StoredBoards::of(table)?;
     let sizes = [boards.markings(), table.file().positions()];
     let tasks = pieces(boards.markings(), MARKINGS_A_TASK);
     share_out(tasks, |task| boards.prove(task), sizes, watcher)
@@ -238,7 +222,7 @@ fn share_out<T: Send>(
 
 /// Checks that an admitted position has its final score, or the best of its moves, and that a
 /// stored move is the first of the best.
-#[inline(never)]
+#[inline]
 fn prove<G: Playable>(table: &Table<'_, G>, position: G::Position) -> Result<(), VerifyError> {
     proved_score(table, position).map(drop)
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use retrotab::internal::{chunk, header};
 use retrotab::{AnyTable, Encoding, Error, GridGame, Table, TableFile, staircase, tictactoe};
-use retrotab_build::verify_deep;
+use retrotab_build::{Builder, Solvable, verify_deep};
 
 use crate::common::oracle::{Boards, Grid};
 use crate::common::{feed, retrotab, run};
@@ -251,5 +251,30 @@ fn a_forged_table_passes_deep_verify_only_if_all_its_values_are_right() {
         });
         let proof = verify_deep(&table, |_| ControlFlow::Continue(()));
         assert_eq!(proof.is_ok(), is_right, "bit {bit}");
+    }
+}
+
+/// These have several bands, and the board has games that end early and slots that are no position.
+#[test]
+fn the_proof_by_blocks_catches_a_wrong_value_in_any_slot() {
+    fn check<G: GridGame + Solvable>(game: &G, open: impl Fn(Vec<u8>) -> Table<'static, G>) {
+        let whole = Builder::new().to_vec(game).unwrap();
+        let all = (0..game.blocks()).flat_map(|it| game.positions_in(it, 0..game.block_len(it)));
+        let (all, sound) = (Vec::from_iter(all), open(whole.clone()));
+        let first = first_value_byte(&whole);
+        for bit in (8 * first..8 * (first + 2000)).step_by(97) {
+            let table = open(forged(&whole, bit));
+            let is_right = all
+                .iter()
+                .all(|&it| table.score(it).ok() == sound.score(it).ok());
+            let proof = verify_deep(&table, |_| ControlFlow::Continue(()));
+            assert_eq!(proof.is_ok(), is_right, "bit {bit}");
+        }
+    }
+    let board = tictactoe::TicTacToe::new(2, 4, 3, tictactoe::Rule::Classic).unwrap();
+    check(&board, |bytes| tictactoe::Table::from_vec(bytes).unwrap());
+    for (rows, columns) in [(7, 7), (22, 3)] {
+        let grid = crate::common::oracle::Grid::random(rows, columns, 0..=999, 1).game();
+        check(&grid, |bytes| staircase::Table::from_vec(bytes).unwrap());
     }
 }
