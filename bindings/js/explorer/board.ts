@@ -72,7 +72,8 @@ export class Board {
 
   #tellOfScrolling(): void {
     const { scrollWidth, clientWidth, scrollHeight, clientHeight } = this.#frame;
-    byId("scrolls", HTMLElement).hidden = scrollWidth <= clientWidth && scrollHeight <= clientHeight;
+    byId("scrolls", HTMLElement).hidden =
+      scrollWidth <= clientWidth && scrollHeight <= clientHeight;
   }
 
   focus(): void {

@@ -19,8 +19,11 @@ export function faceOf(game: Game, cell: Cell): Face {
   if (move && game.setup.reveal) return valued(game, move);
   const details = stakes(game, cell);
   const spoken = details.join(", ");
-  if (move) return { styles: ["open"], main: "", details, spoken: `open ${spoken}`, playable: true };
-  return taken(game, cell) ?? { styles: ["waiting"], main: "", details, spoken: `closed ${spoken}` };
+  if (move)
+    return { styles: ["open"], main: "", details, spoken: `open ${spoken}`, playable: true };
+  return (
+    taken(game, cell) ?? { styles: ["waiting"], main: "", details, spoken: `closed ${spoken}` }
+  );
 }
 
 function valued(game: Game, move: Move): Face {

@@ -101,7 +101,9 @@ export class Game {
   /** Takes back the user's last move, and the table's reply to it. */
   undo(): Game {
     const last = this.turns.findLastIndex(({ side }) => side !== this.setup.opponent);
-    return last < 0 ? this : new Game(this.table, this.origin, this.turns.slice(0, last), this.setup);
+    return last < 0
+      ? this
+      : new Game(this.table, this.origin, this.turns.slice(0, last), this.setup);
   }
 
   /** A new game from a position, in which the table may answer otherwise. */

@@ -16,7 +16,8 @@ export class Problem extends Error {
   }
 }
 
-export const NOT_LOADED = "A part of the page could not be loaded. Check the connection, and reload.";
+export const NOT_LOADED =
+  "A part of the page could not be loaded. Check the connection, and reload.";
 
 /** Work that ends sooner than this shows no bar, which would only flash. */
 const PATIENCE_MS = 200;

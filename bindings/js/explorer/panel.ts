@@ -77,7 +77,11 @@ export class Panel {
     setText("legend", words.legend(game));
     setText("notation", words.notation(game));
     setText("step", game.awaitsTheTable ? "Table’s move" : "Best move");
-    const allowed = { restart: !game.isAtStart, undo: game.canUndo || canReturn, step: !game.isOver };
+    const allowed = {
+      restart: !game.isAtStart,
+      undo: game.canUndo || canReturn,
+      step: !game.isOver,
+    };
     // Not `disabled`, which would drop the keyboard's focus.
     for (const [id, isAllowed] of Object.entries(allowed)) {
       byId(id, HTMLButtonElement).ariaDisabled = String(!isAllowed);
@@ -123,6 +127,7 @@ function sidesOf({ table: { description } }: Game) {
 
 /** The panel's own lists are short, and need no letters to find an entry. */
 function isTyping({ target }: KeyboardEvent): boolean {
-  const fields = "textarea, form select, input:not([type='checkbox'], [type='radio'], [type='file'])";
+  const fields =
+    "textarea, form select, input:not([type='checkbox'], [type='radio'], [type='file'])";
   return target instanceof Element && target.matches(fields);
 }

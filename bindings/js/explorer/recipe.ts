@@ -19,6 +19,10 @@ export type Recipe =
 export type Reply =
   | { readonly kind: "progress"; readonly progress: Progress }
   | { readonly kind: "solved"; readonly bytes: Uint8Array }
-  | { readonly kind: "failed"; readonly code: ErrorCode | null; readonly message: string;
+  | {
+      readonly kind: "failed";
+      readonly code: ErrorCode | null;
+      readonly message: string;
       /** The rows and columns of a staircase, once they have been read. */
-      readonly size: readonly [number, number] | null };
+      readonly size: readonly [number, number] | null;
+    };

@@ -73,7 +73,8 @@ function staircaseRecipe(): Recipe {
 export function showInForm(recipe: Recipe): void {
   if (recipe.kind === "board") {
     const { game } = recipe;
-    if (rule.querySelector(`[value="${CSS.escape(game.rule ?? "")}"]`)) rule.value = game.rule ?? "";
+    if (rule.querySelector(`[value="${CSS.escape(game.rule ?? "")}"]`))
+      rule.value = game.rule ?? "";
     rows.valueAsNumber = game.rows ?? 3;
     columns.valueAsNumber = game.columns ?? 3;
     line.valueAsNumber = game.line ?? Math.min(rows.valueAsNumber, columns.valueAsNumber);

@@ -92,7 +92,11 @@ function tooBigToRead(file: File, reason: string): Problem {
   );
 }
 
-function tooBigToSolve(recipe: Recipe, reason: string, size: readonly [number, number] | null): Problem {
+function tooBigToSolve(
+  recipe: Recipe,
+  reason: string,
+  size: readonly [number, number] | null,
+): Problem {
   const [rows, columns] = size ?? [0, 0];
   let positions = 1;
   for (let row = 1; row <= rows; row++) positions *= (columns + row) / row;

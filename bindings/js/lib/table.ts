@@ -48,7 +48,10 @@ export class WasmTable<D extends Description, S extends State> implements Table<
   }
 
   opponent(options: OpponentOptions = {}): Opponent {
-    const { level = "perfect", seed = 0 } = check.options("the options", options, ["level", "seed"]);
+    const { level = "perfect", seed = 0 } = check.options("the options", options, [
+      "level",
+      "seed",
+    ]);
     const player = new Player(check.text("level", level), check.integer("seed", seed, 64));
     return { choose: (position) => this.#live.choose(player, notation(position)) as Move | null };
   }

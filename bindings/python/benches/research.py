@@ -107,8 +107,8 @@ def main() -> None:
         table = retrotab.build_tictactoe(side, side, rule="classic", encoding=encoding)
         [ours] = race(rounds, partial(lambda table: table.values(*table.reachable()), table))
         row(f"`reachable` and `values`, {side}x{side}, `{encoding}`", ours)
-    row("`sample` of a million", *race(rounds, partial(table.sample, 10**6)))
-    row("`census`", *race(rounds, table.census))
+    row("`sample` of a million", race(rounds, partial(table.sample, 10**6))[0])
+    row("`census`", race(rounds, table.census)[0])
 
 
 if __name__ == "__main__":

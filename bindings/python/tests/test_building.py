@@ -105,7 +105,7 @@ def test_bad_shape(first, second, message):
         ({"rows": 2.5}, TypeError, "integer"),
         ({"line": 4}, ValueError, "1 to 3 cells"),
         ({"rule": "gomoku"}, ValueError, "difference, classic or misere"),
-        ({"encoding": "tiny"}, ValueError, "fast or small"),
+        ({"encoding": "huge"}, ValueError, "fast, small or tiny"),
         ({"threads": 0}, ValueError, "at least 1 for threads"),
     ],
 )

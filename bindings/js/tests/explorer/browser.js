@@ -40,6 +40,13 @@ export function pageTest(name, body, options = {}) {
   test(name, async () => {
     const context = await browser.newContext({
       viewport: { width: 1000, height: 800 },
+      // Firefox has no command that overrides these.
+      ...(isFirefox && {
+        colorScheme: null,
+        reducedMotion: null,
+        forcedColors: null,
+        contrast: null,
+      }),
       ...options,
     });
     const faults = [];
@@ -140,7 +147,9 @@ class Explorer {
   async holdSolver() {
     const held = [];
     let isHolding = true;
-    await this.page.context().route("**/worker.js", (route) => (isHolding ? held.push(route) : route.continue()));
+    await this.page
+      .context()
+      .route("**/worker.js", (route) => (isHolding ? held.push(route) : route.continue()));
     return async () => {
       isHolding = false;
       await Promise.all(held.map((route) => route.continue()));

@@ -19,7 +19,9 @@ function crowded(explorer) {
         return lines.some((line) => {
           const range = document.createRange();
           range.selectNodeContents(line);
-          const [{ left, right }, { top, bottom }] = [range, line].map((it) => it.getBoundingClientRect());
+          const [{ left, right }, { top, bottom }] = [range, line].map((it) =>
+            it.getBoundingClientRect(),
+          );
           const isOutside = left < edges.left || right > edges.right || bottom > edges.bottom;
           return isOutside || top < edges.top + Math.max(0, ...depths);
         });
@@ -34,7 +36,11 @@ async function openGrid(explorer, position) {
   await explorer.press("Go");
 }
 
-for (const viewport of [PHONE.viewport, { width: 800, height: 600 }, { width: 1440, height: 900 }]) {
+for (const viewport of [
+  PHONE.viewport,
+  { width: 800, height: 600 },
+  { width: 1440, height: 900 },
+]) {
   pageTest(
     `marks and numbers never overlap, ${viewport.width} pixels wide`,
     async (explorer) => {
@@ -76,7 +82,10 @@ pageTest(
     for (let move = 0; move < 10; move++) {
       await explorer.press("Best move");
       const [cell, frame] = [await explorer.box(".latest"), await explorer.box("#frame")];
-      for (const [start, size] of [["x", "width"], ["y", "height"]]) {
+      for (const [start, size] of [
+        ["x", "width"],
+        ["y", "height"],
+      ]) {
         const middle = cell[start] + cell[size] / 2 - frame[start];
         assert.ok(middle > 0 && middle < frame[size]);
       }
@@ -86,7 +95,12 @@ pageTest(
     await explorer.press("Restart");
     await explorer.page.locator("#line").evaluate((line) => (line.scrollTop = 200));
     await explorer.press("Best move");
-    assert.deepEqual(await explorer.page.locator("#frame, #line").evaluateAll((all) => all.map((it) => it.scrollTop + it.scrollLeft)), [0, 0]);
+    assert.deepEqual(
+      await explorer.page
+        .locator("#frame, #line")
+        .evaluateAll((all) => all.map((it) => it.scrollTop + it.scrollLeft)),
+      [0, 0],
+    );
 
     await explorer.fill({ position: "1,2" });
     await explorer.press("Go");

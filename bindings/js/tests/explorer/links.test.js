@@ -106,7 +106,10 @@ pageTest("Undo and Back return to a game that was set aside", async (explorer) =
   const played = "XO./.../...:x";
   await explorer.play([1, 1], [1, 2]);
   await explorer.press("Go");
-  for (const leave of [() => explorer.press("Restart"), () => explorer.solveBoard("misere", 2, 4, 2)]) {
+  for (const leave of [
+    () => explorer.press("Restart"),
+    () => explorer.solveBoard("misere", 2, 4, 2),
+  ]) {
     await leave();
     await explorer.press("Undo");
     assert.equal(await explorer.position(), played);

@@ -99,23 +99,31 @@ pageTest("the table varies its games, and errs at a lower level", async (explore
   assert.ok(openings.size > 4, "a perfect player has only the corners");
 });
 
-pageTest("the table waits while the list is arrowed through, and at a typed position", async (explorer) => {
-  await explorer.play([2, 2]);
-  await explorer.page.getByLabel("Opponent").focus();
-  for (const key of ["ArrowDown", "ArrowDown"]) await explorer.page.keyboard.press(key);
-  assert.equal(await explorer.page.getByLabel("Opponent").inputValue(), "X");
-  assert.equal(await explorer.position(), ".../.X./...:o");
-  await explorer.page.keyboard.press("b");
-  assert.match(await explorer.position(), /^O.*X.*X.*:o$/, "B works in the list");
+pageTest(
+  "the table waits while the list is arrowed through, and at a typed position",
+  async (explorer) => {
+    await explorer.play([2, 2]);
+    await explorer.page.getByLabel("Opponent").focus();
+    for (const key of ["ArrowDown", "ArrowDown"]) await explorer.page.keyboard.press(key);
+    assert.equal(await explorer.page.getByLabel("Opponent").inputValue(), "X");
+    assert.equal(await explorer.position(), ".../.X./...:o");
+    await explorer.page.keyboard.press("b");
+    assert.match(await explorer.position(), /^O.*X.*X.*:o$/, "B works in the list");
 
-  await explorer.fill({ position: "XX./OO./..." });
-  await explorer.press("Go");
-  assert.equal(await explorer.position(), "XX./OO./...:x");
-  await explorer.press("Table’s move");
-  assert.equal(await explorer.text("verdict"), "X has won");
-  const lined = await explorer.page.locator(".lined").evaluateAll((all) => all.map((it) => it.ariaLabel));
-  assert.deepEqual(lined, [1, 2, 3].map((column) => `row 1, column ${column}: X, in a line`));
-});
+    await explorer.fill({ position: "XX./OO./..." });
+    await explorer.press("Go");
+    assert.equal(await explorer.position(), "XX./OO./...:x");
+    await explorer.press("Table’s move");
+    assert.equal(await explorer.text("verdict"), "X has won");
+    const lined = await explorer.page
+      .locator(".lined")
+      .evaluateAll((all) => all.map((it) => it.ariaLabel));
+    assert.deepEqual(
+      lined,
+      [1, 2, 3].map((column) => `row 1, column ${column}: X, in a line`),
+    );
+  },
+);
 
 pageTest("a double click on a step plays to it once", async (explorer) => {
   await explorer.page.locator("#line button").nth(1).dblclick();

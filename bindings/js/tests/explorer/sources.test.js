@@ -86,19 +86,22 @@ pageTest("a solve that ends leaves the focus with someone who is typing", async 
   assert.equal(await explorer.page.evaluate(() => document.activeElement.id), "contest");
 });
 
-pageTest("a failed fetch and a folder are told in the page's words", async (explorer, _, faults) => {
-  await explorer.page.context().route("**/*.rtab", (route) => route.abort());
-  await explorer.solveBoard("classic", 4, 4, 4);
-  assert.match(await explorer.problem(), /^A part of the page could not be loaded/);
-  faults.length = 0;
+pageTest(
+  "a failed fetch and a folder are told in the page's words",
+  async (explorer, _, faults) => {
+    await explorer.page.context().route("**/*.rtab", (route) => route.abort());
+    await explorer.solveBoard("classic", 4, 4, 4);
+    assert.match(await explorer.problem(), /^A part of the page could not be loaded/);
+    faults.length = 0;
 
-  // This is how a browser reads a folder.
-  await explorer.page.evaluate(() => {
-    Blob.prototype.arrayBuffer = () => Promise.reject(new DOMException("raw", "NotFoundError"));
-  });
-  await explorer.drop("tables", "");
-  assert.match(await explorer.problem(), /^tables could not be read. If it is a folder/);
-});
+    // This is how a browser reads a folder.
+    await explorer.page.evaluate(() => {
+      Blob.prototype.arrayBuffer = () => Promise.reject(new DOMException("raw", "NotFoundError"));
+    });
+    await explorer.drop("tables", "");
+    assert.match(await explorer.problem(), /^tables could not be read. If it is a folder/);
+  },
+);
 
 pageTest("bad text gets the library's message, as text", async (explorer) => {
   await explorer.solveMatrices("1,2\n3,4", "1,2\n3,<b>4</b>");
@@ -140,7 +143,10 @@ pageTest("a table too big for a browser gets a pointer to the command", async (e
     /too big.*retrotab build tictactoe --size 4x5 --line 4 --rule classic -o/s,
   );
   await explorer.solveContest(contest(16));
-  assert.match(await explorer.problem(), /too big.*Save .* input.txt.*build staircase input.txt -o/s);
+  assert.match(
+    await explorer.problem(),
+    /too big.*Save .* input.txt.*build staircase input.txt -o/s,
+  );
   await explorer.solveContest(contest(32));
   assert.match(await explorer.problem(), /32×32 staircase has 1.8 × 10\^18 positions/);
   assert.doesNotMatch(await explorer.problem(), /retrotab build/);

@@ -123,7 +123,7 @@ test("an opponent repeats its seed, varies without it, and finds the line it mad
   const table = await open(tableBytes("tictactoe-classic.rtab"));
   const game = (options) => {
     const [opponent, positions] = [table.opponent(options), [table.start]];
-    for (let move; (move = opponent.choose(positions.at(-1))); ) positions.push(move.next);
+    for (let move; (move = opponent.choose(positions.at(-1)));) positions.push(move.next);
     return positions.at(-1);
   };
   const ends = (level) => Array.from({ length: 20 }, (_, seed) => game({ level, seed }));
@@ -132,5 +132,8 @@ test("an opponent repeats its seed, varies without it, and finds the line it mad
   assert.ok(ends("perfect").every((end) => table.value(end) === 0));
   assert.ok(ends("easy").some((end) => table.value(end) !== 0));
   assert.throws(() => table.opponent({ level: "expert" }), { code: "game" });
-  assert.deepEqual(table.inLines("XO./XO./X..:o"), [0, 1, 2].map((row) => ({ row, column: 0 })));
+  assert.deepEqual(
+    table.inLines("XO./XO./X..:o"),
+    [0, 1, 2].map((row) => ({ row, column: 0 })),
+  );
 });

@@ -30,8 +30,8 @@ def array_shape(table: _native.Table) -> tuple[int, ...]:
 def read_position(table: _native.Table, position: ArrayLike, to_move: ArrayLike | None) -> str:
     """The notation of one array."""
     if table.has_to_move and has_letters(position):
-        side = "" if to_move is None else ":" + ("O" if _sides(to_move, 1).item() > 0 else "X")
-        return table.normalise(f"{np.asarray(position, object).tolist()}{side}")
+        suffix = "" if to_move is None else ":" + ("O" if _sides(to_move, 1).item() > 0 else "X")
+        return table.normalise(f"{np.asarray(position, object).tolist()}{suffix}")
     array = as_array("the position", position)
     if not _fits(table, array.shape):
         raise PositionError(f"expected {_describe(table, '')}, found shape {array.shape}")
