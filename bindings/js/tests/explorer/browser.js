@@ -15,7 +15,7 @@ function find(...names) {
   return paths.find((path) => existsSync(path)) ?? assert.fail(`found no ${names[0]} on PATH`);
 }
 
-/** A stock Firefox is driven over WebDriver BiDi. */
+/** A stock Firefox is driven over WebDriver BiDi. Playwright 1.65 needs a newer one than Debian's. */
 export const isFirefox = process.env.BROWSER === "firefox";
 const browser = await (isFirefox
   ? firefox.launch({ channel: "moz-firefox", executablePath: find("firefox-esr", "firefox") })
@@ -40,13 +40,6 @@ export function pageTest(name, body, options = {}) {
   test(name, async () => {
     const context = await browser.newContext({
       viewport: { width: 1000, height: 800 },
-      // Firefox has no command that overrides these.
-      ...(isFirefox && {
-        colorScheme: null,
-        reducedMotion: null,
-        forcedColors: null,
-        contrast: null,
-      }),
       ...options,
     });
     const faults = [];
