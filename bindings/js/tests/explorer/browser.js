@@ -86,8 +86,17 @@ class Explorer {
   }
 
   async fill(fields) {
-    for (const [id, text] of Object.entries(fields))
-      await this.page.locator(`#${id}`).fill(String(text));
+    for (const [id, text] of Object.entries(fields)) {
+      const field = this.page.locator(`#${id}`);
+      // Firefox's driver would add to a number, and not replace it.
+      if (isFirefox) await field.clear();
+      await field.fill(String(text));
+    }
+  }
+
+  /** Firefox's driver has no touch. */
+  tap(row, column) {
+    return this.cell(row, column)[isFirefox ? "click" : "tap"]();
   }
 
   async solveBoard(rule, rows, columns, length) {

@@ -117,7 +117,7 @@ pageTest(
       explorer.page
         .locator(selector)
         .evaluateAll((all) => Math.max(...all.map((each) => each.scrollWidth - each.clientWidth)));
-    await explorer.cell(3, 3).tap();
+    await explorer.tap(3, 3);
     assert.equal(await explorer.position(), ".../.../..X:o");
     assert.deepEqual([await overflow("html"), await overflow("#frame")], [0, 0]);
 
@@ -128,7 +128,7 @@ pageTest(
     );
 
     await explorer.choose(tablePath("staircase-10x10.rtab"));
-    await explorer.cell(1, 1).tap();
+    await explorer.tap(1, 1);
     assert.deepEqual([await overflow("html"), await overflow(".cell")], [0, 0]);
     const { width, height } = await explorer.cell(1, 2).boundingBox();
     assert.ok(width >= 44 && height >= 44, `a cell is ${width}×${height}`);
