@@ -31,7 +31,8 @@ bindgen=$(sed -n 's/^wasm-bindgen = "=\(.*\)"$/\1/p' Cargo.toml)
 PATH=$tools/bin:$PATH
 if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $bindgen" ]; then
     # From another folder, or .cargo/config.toml would make the tool itself WebAssembly.
-    (cd / && cargo install --debug --root "$tools" --bin wasm-bindgen "wasm-bindgen-cli@$bindgen")
+    (cd / && unset CARGO_TARGET_DIR &&
+        cargo install --debug --root "$tools" --bin wasm-bindgen "wasm-bindgen-cli@$bindgen")
 fi
 has_wasm_target || rustup target add $wasm || use_conda_toolchain
 [ -x node_modules/.bin/tsc ] || npm ci --include=dev --no-dry-run

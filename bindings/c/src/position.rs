@@ -85,7 +85,10 @@ pub(crate) fn arguments<'t>(
 ) -> Result<(&'t dyn GridTable, AnyPosition), Failure> {
     let table = &required(table, "table")?.table;
     let probes = table.erased()?;
-    Ok((probes, table.visit(Import(required(position, "position")?))??))
+    Ok((
+        probes,
+        table.visit(Import(required(position, "position")?))??,
+    ))
 }
 
 struct Import<'p>(&'p Position);

@@ -145,6 +145,10 @@ impl Sink for FileSink {
         })
     }
 
+    fn flush(&mut self) -> Result<(), BuildError> {
+        self.attempt(FileSink::write_out)
+    }
+
     fn write_front(&mut self, front: &[u8]) -> Result<(), BuildError> {
         self.attempt(|sink| {
             sink.write_out()?;

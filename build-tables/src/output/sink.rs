@@ -11,6 +11,11 @@ pub trait Sink {
     /// Adds to the end.
     fn append(&mut self, bytes: &[u8]) -> Result<(), BuildError>;
 
+    /// Hands the system what has been held back, so that a kill does not lose it.
+    fn flush(&mut self) -> Result<(), BuildError> {
+        Ok(())
+    }
+
     /// Overwrites the start.
     fn write_front(&mut self, front: &[u8]) -> Result<(), BuildError>;
 

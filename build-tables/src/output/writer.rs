@@ -129,6 +129,11 @@ impl<'w> Writer<'w> {
         self.sink.append(bytes)
     }
 
+    /// A kill otherwise loses up to a huge page, which matters only where bytes are slow to make.
+    pub fn flush(&mut self) -> Result<(), BuildError> {
+        self.sink.flush()
+    }
+
     /// Marks a point that a later build can resume from, with what the encoding must know there.
     pub fn checkpoint(&mut self, note: &[u8]) -> Result<(), BuildError> {
         self.end_replay()?;

@@ -179,6 +179,7 @@ impl<'a, 'w> Archive<'a, 'w> {
         tier.bounds[part as usize] = bounds;
         let note = tier.to_note().into_iter().flat_map(u64::to_le_bytes);
         self.tiers.insert(tier.number, tier);
+        self.writer.flush()?;
         self.writer.checkpoint(&Vec::from_iter(note))
     }
 

@@ -104,7 +104,8 @@ impl<F: Four> Survey<F> {
     }
 }
 
-/// For each direction, the cells in at least one of some sets, and those in several.
+/// For each direction, the cells in at least one of some sets, and those in several. This and what
+/// follows are not inlined where flash is short.
 #[derive(Clone, Copy)]
 struct Cover<F> {
     once: F,
@@ -112,14 +113,14 @@ struct Cover<F> {
 }
 
 impl<F: Four> Cover<F> {
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn add(&mut self, cells: F) {
         self.twice = self.twice | self.once & cells;
         self.once = self.once | cells;
     }
 
     /// The same two over all directions, for `cells` alone.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     fn among(self, cells: F) -> [Sides; 2] {
         let [a, b, c, d] = (self.once & cells).lanes();
         let in_two_directions = a & b | c & d | (a | b) & (c | d);
@@ -127,14 +128,14 @@ impl<F: Four> Cover<F> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn union(sets: impl Four) -> Sides {
     let [a, b, c, d] = sets.lanes();
     a | b | c | d
 }
 
 /// Each side's count of cells over all directions.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn total(sets: impl Four) -> [u32; 2] {
     let [a, b, c, d] = sets.counts().lanes();
     halves(a + b + c + d)
