@@ -72,7 +72,7 @@ pub fn rank(pattern: u64) -> u64 {
         .sum()
 }
 
-/// The inverse of [`rank`].
+/// The inverse of `rank`.
 #[inline]
 pub fn unrank(mut rank: u64, bits: u32, ones: u32) -> u64 {
     let (mut pattern, mut left) = (0, ones);

@@ -32,7 +32,7 @@ static TERNARY: [u16; 1 << TABULATED_BITS] = {
     table
 };
 
-/// The balanced number of up to [`MAX_PART`] cells.
+/// The balanced number of up to `MAX_PART` cells.
 #[inline]
 pub fn number((mine, theirs): Marks) -> i32 {
     let ternary = |bits: u32| {

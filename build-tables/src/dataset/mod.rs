@@ -1,7 +1,7 @@
 //! The positions that play reaches in a built-in game: listed, drawn at random, or counted. For the
 //! command and the Python package alone.
 //!
-//! Each ply's [candidates](ranks) are numbered. A listing keeps those that play reaches, and a draw
+//! Each ply's candidates are numbered in `ranks`. A listing keeps those that play reaches, and a draw
 //! tries random numbers until it meets one, so each is exactly as likely as any other.
 #![allow(missing_docs, reason = "it is hidden, and no part of the API")]
 

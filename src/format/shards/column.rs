@@ -22,7 +22,7 @@ pub trait Blob: Copy {
     /// The error for bytes that no writer gives.
     fn malformed(self) -> Self::Error;
 
-    /// The bits from `at` on, of which the low [`READ_BITS`] are sure to be there.
+    /// The bits from `at` on, of which the low `READ_BITS` are sure to be there.
     #[inline(always)]
     fn peek(self, at: u64) -> Result<u64, Self::Error> {
         Ok(self.word(at / 8)? >> (at % 8))

@@ -7,7 +7,7 @@ use crate::bits::{low_ones, places};
 use crate::staircase::layout::{Band, Layout};
 use crate::staircase::subsets::choose;
 
-/// A stop has a multiple of this many cells left. It is prime, which [`count`] needs. The next
+/// A stop has a multiple of this many cells left. It is prime, which `count` needs. The next
 /// prime would save a twentieth of the file, and add a tenth to the time of a probe.
 pub const PERIOD: u32 = 17;
 
