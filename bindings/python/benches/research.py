@@ -92,16 +92,14 @@ def main() -> None:
     ours, theirs = race(rounds, partial(retrotab.solve, rules), partial(walk, rules))
     row(f"`solve`, Connect Four {side + 1}x{side}", ours, "a bare walk", theirs)
 
-    for name in ["hex(board_size=3)", "mnk(m=4,n=3,k=3)", "connect_four(rows=4,columns=4)"]:
+    for name in ["connect_four(rows=4,columns=4)", "mnk(m=4,n=3,k=3)", "hex(board_size=3)"]:
         game = pyspiel.load_game("hex(board_size=2)" if quick else name)
-        ours, bare, theirs = race(
-            rounds,
-            partial(retrotab.openspiel.solve, game),
-            partial(walk, retrotab.openspiel.Rules(game)),
-            partial(value_iteration, game, -1, 0.01),
-        )
-        row(f"`{game}`", ours, "a bare walk", bare)
-        row("The same", ours, "`value_iteration`", theirs)
+        solve = partial(retrotab.openspiel.solve, game)
+        ours, theirs = race(rounds, solve, partial(walk, retrotab.openspiel.Rules(game)))
+        row(f"`{game}`", ours, "a bare walk", theirs)
+    # On the larger games it takes minutes.
+    ours, theirs = race(rounds, solve, partial(value_iteration, game, -1, 0.01))
+    row("The same", ours, "`value_iteration`", theirs)
 
     for encoding in ("fast", "tiny"):
         table = retrotab.build_tictactoe(side, side, rule="classic", encoding=encoding)
