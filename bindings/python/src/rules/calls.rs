@@ -1,9 +1,9 @@
 //! The user's object, with the checks on what its methods return.
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
+use pyo3::{ffi, intern};
 use retrotab::{GameName, MAX_VALUE, Side};
 use twox_hash::XxHash3_128;
 
@@ -53,7 +53,7 @@ impl Calls {
     }
 
     pub fn to_move(&self, state: &Object<'_>) -> PyResult<Side> {
-        let found = self.to_move.bind(state.py()).call1((state,))?;
+        let found = ask(&self.to_move, state)?;
         match found.extract::<i64>() {
             Ok(0) => Ok(Side::Max),
             Ok(1) => Ok(Side::Min),
@@ -69,7 +69,7 @@ impl Calls {
         &self,
         state: &Object<'py>,
     ) -> PyResult<impl Iterator<Item = PyResult<Given<'py>>>> {
-        let all = self.moves.bind(state.py()).call1((state,))?;
+        let all = ask(&self.moves, state)?;
         let all = (!all.is_none()).then(|| all.try_iter()).transpose()?;
         Ok(all.into_iter().flatten().map(|each| {
             let each = each?;
@@ -90,16 +90,12 @@ impl Calls {
     }
 
     pub fn result(&self, state: &Object<'_>) -> PyResult<i64> {
-        whole(
-            "result",
-            &self.result.bind(state.py()).call1((state,))?,
-            state,
-        )
+        whole("result", &ask(&self.result, state)?, state)
     }
 
     /// An integer from 0 to 2^128 - 1 is its own key, and anything else is hashed.
     pub fn key(&self, state: &Object<'_>) -> PyResult<u128> {
-        let key = self.key.bind(state.py()).call1((state,))?;
+        let key = ask(&self.key, state)?;
         if let Ok(text) = key.cast::<PyString>() {
             return Ok(XxHash3_128::oneshot_with_seed(1, text.to_str()?.as_bytes()));
         }
@@ -118,6 +114,18 @@ impl Calls {
             let digits: String = number.call_method1("__format__", ("x",))?.extract()?;
             Ok(XxHash3_128::oneshot_with_seed(3, digits.as_bytes()))
         })
+    }
+}
+
+/// `method(state)`. Under the stable ABI `call1` makes a tuple each time, which a solve feels.
+#[allow(unsafe_code)]
+fn ask<'py>(method: &Py<PyAny>, state: &Object<'py>) -> PyResult<Object<'py>> {
+    let end = std::ptr::null_mut::<ffi::PyObject>();
+    // SAFETY: both objects are alive, the thread is attached, and the list ends in null. The call
+    // gives a new reference, or null with an exception set.
+    unsafe {
+        let answer = ffi::PyObject_CallFunctionObjArgs(method.as_ptr(), state.as_ptr(), end);
+        Bound::from_owned_ptr_or_err(state.py(), answer)
     }
 }
 

@@ -4,6 +4,7 @@
 use std::collections::hash_map::Entry;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::hint::black_box;
 
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
@@ -18,6 +19,8 @@ use crate::watch::Watch;
 
 /// Signals, progress and memory are looked at after so many moves.
 const MOVES_A_LOOK: usize = 1 << 10;
+/// So many keys are looked up together, which overlaps their waits for memory.
+const KEYS_A_GROUP: usize = 64;
 /// What is yet to be asked for as the graph grows and is solved, for each position and each move.
 const BYTES_TO_COME: [u64; 2] = [160, 24];
 /// The user's states may take this much between two looks.
@@ -38,6 +41,25 @@ struct Edge {
     next: u32,
     /// Who moves in the state that it leads to, which may not be who moves in that node's.
     mover: Side,
+}
+
+/// A state that a move has led to, before it is known whether its key is new.
+struct Met<'py> {
+    state: Object<'py>,
+    key: u128,
+    mover: Side,
+    parent: u32,
+}
+
+impl<'py> Met<'py> {
+    fn new(calls: &Calls, state: Object<'py>, parent: u32) -> PyResult<Self> {
+        Ok(Met {
+            key: calls.key(&state)?,
+            mover: calls.to_move(&state)?,
+            state,
+            parent,
+        })
+    }
 }
 
 pub struct Graph<'c> {
@@ -61,9 +83,9 @@ impl<'c> Graph<'c> {
             nodes: Vec::new(),
             edges: Vec::new(),
         };
-        let (mut waiting, mut watch) = (Vec::new(), Watch::start());
+        let (mut waiting, mut group, mut watch) = (Vec::new(), Vec::new(), Watch::start());
         let limit = limit.unwrap_or(u32::MAX);
-        graph.find(calls.start(py)?, 0, limit, &mut waiting)?;
+        graph.find(Met::new(calls, calls.start(py)?, 0)?, limit, &mut waiting)?;
         while let Some((number, state)) = waiting.pop() {
             let first_edge = graph.edges.len();
             for given in calls.moves(&state)? {
@@ -76,31 +98,55 @@ impl<'c> Graph<'c> {
                     })?;
                 }
                 let given = given?;
-                let (next, mover) = graph.find(given.next, number, limit, &mut waiting)?;
-                let score = given.score;
-                graph.edges.push(Edge { score, next, mover });
+                let met = Met::new(calls, given.next, number)?;
+                graph.edges.push(Edge {
+                    score: given.score,
+                    next: 0,
+                    mover: met.mover,
+                });
+                group.push(met);
+                if group.len() == KEYS_A_GROUP {
+                    graph.join(&mut group, limit, &mut waiting)?;
+                }
             }
             let node = &mut graph.nodes[number as usize];
             (node.first_edge, node.edges) = (first_edge, (graph.edges.len() - first_edge) as u32);
             if node.edges == 0 {
                 node.result = calls.result(&state)?;
             }
+            if waiting.is_empty() {
+                graph.join(&mut group, limit, &mut waiting)?;
+            }
         }
         Ok(graph)
     }
 
-    /// The node of a state, which waits its turn if it is new, and who moves in the state.
-    fn find<'py>(
+    /// Joins the last edges to the nodes of the states that they met.
+    fn join<'py>(
         &mut self,
-        state: Object<'py>,
-        parent: u32,
+        group: &mut Vec<Met<'py>>,
         limit: u32,
         waiting: &mut Vec<(u32, Object<'py>)>,
-    ) -> PyResult<(u32, Side)> {
-        let (key, mover) = (self.calls.key(&state)?, self.calls.to_move(&state)?);
+    ) -> PyResult<()> {
+        for met in &*group {
+            black_box(self.numbers.contains_key(&met.key));
+        }
+        for (edge, met) in (self.edges.len() - group.len()..).zip(group.drain(..)) {
+            self.edges[edge].next = self.find(met, limit, waiting)?;
+        }
+        Ok(())
+    }
+
+    /// The node of a state, which waits its turn if it is new.
+    fn find<'py>(
+        &mut self,
+        met: Met<'py>,
+        limit: u32,
+        waiting: &mut Vec<(u32, Object<'py>)>,
+    ) -> PyResult<u32> {
         let number = self.nodes.len() as u32;
-        match self.numbers.entry(key) {
-            Entry::Occupied(known) => return Ok((*known.get(), mover)),
+        match self.numbers.entry(met.key) {
+            Entry::Occupied(known) => return Ok(*known.get()),
             Entry::Vacant(_) if number == limit => {
                 let message = format!("the game has more than the limit of {limit} positions");
                 return Err(PyMemoryError::new_err(message));
@@ -108,22 +154,25 @@ impl<'c> Graph<'c> {
             Entry::Vacant(new) => new.insert(number),
         };
         self.nodes.push(Node {
-            key,
-            mover,
-            parent,
+            key: met.key,
+            mover: met.mover,
+            parent: met.parent,
             first_edge: 0,
             edges: 0,
             result: 0,
         });
-        waiting.push((number, state));
-        Ok((number, mover))
+        waiting.push((number, met.state));
+        Ok(number)
     }
 
     /// Where a push would abort the process, this raises.
     fn reserve(&mut self) -> PyResult<()> {
         let has_room = self.edges.try_reserve(MOVES_A_LOOK).is_ok()
-            && self.nodes.try_reserve(MOVES_A_LOOK).is_ok()
-            && self.numbers.try_reserve(MOVES_A_LOOK).is_ok();
+            && self.nodes.try_reserve(MOVES_A_LOOK + KEYS_A_GROUP).is_ok()
+            && self
+                .numbers
+                .try_reserve(MOVES_A_LOOK + KEYS_A_GROUP)
+                .is_ok();
         has_room.then_some(()).ok_or_else(|| self.too_big(0))
     }
 
