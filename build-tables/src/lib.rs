@@ -24,6 +24,7 @@ mod buffer;
 mod builder;
 #[cfg(feature = "command")]
 pub mod command;
+mod contest;
 mod cost;
 mod crew;
 #[doc(hidden)]
@@ -32,13 +33,10 @@ mod encoding;
 mod engine;
 mod error;
 mod four;
-#[cfg(feature = "input")]
-pub mod input;
 mod kernel;
 mod machine;
 mod output;
 mod progress;
-pub mod search;
 mod solvable;
 mod solver;
 mod verify;
@@ -48,6 +46,9 @@ mod workers;
 #[cfg(feature = "files")]
 pub use builder::Report;
 pub use builder::{Buildable, Builder};
+#[cfg(feature = "input")]
+pub use contest::input;
+pub use contest::search;
 pub use cost::{ByteCount, Cost};
 pub use error::{BuildError, Fault};
 #[doc(hidden)]

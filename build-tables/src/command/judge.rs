@@ -9,7 +9,7 @@ use retrotab::tictactoe::{Board, Table, TicTacToe};
 use retrotab::{Game, GridGame};
 
 use super::bar::Bar;
-use super::source::Source;
+use super::source::TextInput;
 use super::tell;
 use crate::search::{self, Search};
 use crate::{Builder, input};
@@ -29,7 +29,7 @@ pub struct Args {
     game: Contest,
     /// The contest's input; - is standard input
     #[arg(default_value = "-")]
-    input: Source,
+    input: TextInput,
     /// How to find the answers
     #[arg(long, default_value = "table", ignore_case = true)]
     method: Method,

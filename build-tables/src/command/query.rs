@@ -61,7 +61,9 @@ impl View for &Args {
 impl Args {
     /// Answers the lines that have arrived as one batch, and only then waits for more.
     fn converse(&self, face: &impl Face, out: &mut impl Write) -> Result<()> {
-        let (mut lines, mut gatherer) = (Lines::stdin(), Gatherer::new(face));
+        let read = |text: &str| face.read(text);
+        let rows_begun = |text: &str| face.rows_begun(text);
+        let (mut lines, mut gatherer) = (Lines::stdin(), Gatherer::new(&read, &rows_begun));
         while lines.wait()? {
             let mut gather = || {
                 while let Some((number, line)) = lines.take()? {

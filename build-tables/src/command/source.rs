@@ -10,12 +10,12 @@ use same_file::Handle;
 
 /// A file, or standard input for `-`.
 #[derive(Clone)]
-pub enum Source {
+pub enum TextInput {
     Stdin,
     File(PathBuf),
 }
 
-impl Source {
+impl TextInput {
     /// Hands the input to `read`, and puts its name before any error.
     pub fn read<T, E>(&self, read: impl FnOnce(Box<dyn Read>) -> Result<T, E>) -> Result<T>
     where
@@ -26,8 +26,8 @@ impl Source {
 
     pub fn open(&self) -> Result<Box<dyn Read>> {
         Ok(match self {
-            Source::Stdin => Box::new(io::stdin().lock()),
-            Source::File(path) => Box::new(File::open(path).map_err(|error| self.blame(error))?),
+            TextInput::Stdin => Box::new(io::stdin().lock()),
+            TextInput::File(path) => Box::new(File::open(path).map_err(|error| self.blame(error))?),
         })
     }
 
@@ -41,27 +41,29 @@ impl Source {
         // Opening a named pipe to compare it would wait for a writer.
         path.is_file()
             && match self {
-                Source::Stdin => Handle::stdin().ok(),
-                Source::File(own) => own.is_file().then(|| Handle::from_path(own).ok()).flatten(),
+                TextInput::Stdin => Handle::stdin().ok(),
+                TextInput::File(own) => {
+                    own.is_file().then(|| Handle::from_path(own).ok()).flatten()
+                }
             }
             .is_some_and(|own| Handle::from_path(path).is_ok_and(|other| own == other))
     }
 }
 
-impl From<OsString> for Source {
-    fn from(name: OsString) -> Source {
+impl From<OsString> for TextInput {
+    fn from(name: OsString) -> TextInput {
         match name == "-" {
-            true => Source::Stdin,
-            false => Source::File(name.into()),
+            true => TextInput::Stdin,
+            false => TextInput::File(name.into()),
         }
     }
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for TextInput {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Source::Stdin => f.write_str("standard input"),
-            Source::File(path) => path.display().fmt(f),
+            TextInput::Stdin => f.write_str("standard input"),
+            TextInput::File(path) => path.display().fmt(f),
         }
     }
 }

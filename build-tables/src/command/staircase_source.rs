@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use clap::error::ErrorKind;
 use retrotab::staircase::Staircase;
 
-use super::source::Source;
+use super::source::TextInput;
 use crate::input::{self, Header};
 
 #[derive(clap::Args)]
@@ -14,13 +14,13 @@ pub struct StaircaseSource {
         required_unless_present_any = ["first", "second"],
         conflicts_with_all = ["first", "second", "header", "no_header"]
     )]
-    input: Option<Source>,
+    input: Option<TextInput>,
     /// The first player's matrix, as a spreadsheet, NumPy or pandas saves it
     #[arg(long, value_name = "A.csv", requires = "second")]
-    first: Option<Source>,
+    first: Option<TextInput>,
     /// The second player's matrix
     #[arg(long, value_name = "B.csv", requires = "first")]
-    second: Option<Source>,
+    second: Option<TextInput>,
     /// The first row of each matrix file is a header [default: if it is a row of names]
     #[arg(long, conflicts_with = "no_header")]
     header: bool,
@@ -30,7 +30,7 @@ pub struct StaircaseSource {
 }
 
 impl StaircaseSource {
-    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+    pub fn sources(&self) -> impl Iterator<Item = &TextInput> {
         self.input.iter().chain(&self.first).chain(&self.second)
     }
 
@@ -40,10 +40,10 @@ impl StaircaseSource {
             (_, true) => Header::Absent,
             _ => Header::Detect,
         };
-        let matrix = |source: &Source| source.read(|text| input::matrix(text, header));
+        let matrix = |source: &TextInput| source.read(|text| input::matrix(text, header));
         match self.sources().collect::<Vec<_>>()[..] {
             [contest] => contest.read(input::staircase),
-            [Source::Stdin, Source::Stdin] => {
+            [TextInput::Stdin, TextInput::Stdin] => {
                 let message = "only one of --first and --second can be standard input\n";
                 clap::Error::raw(ErrorKind::ArgumentConflict, message).exit()
             }

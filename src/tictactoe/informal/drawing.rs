@@ -1,7 +1,8 @@
 //! A board on several lines: which of them are rows, and which only decorate.
 
 use super::found::{Found, Trait, first_of, is_unfinished};
-use super::reader::{Reader, is_bar, is_blank};
+use super::reader::Reader;
+use super::symbol::{is_bar, is_blank};
 use super::{Result, nesting};
 use crate::PositionError;
 

@@ -173,7 +173,7 @@ impl Reader {
 fn split_side_apart(text: &str) -> Option<(&str, Mark)> {
     let (grid, side) = text.trim_end().rsplit_once(char::is_whitespace)?;
     let last_word = grid.split_whitespace().next_back()?;
-    let may_be_cell = Symbol::of(last_word).is_some() || last_word.ends_with(reader::is_separator);
+    let may_be_cell = Symbol::of(last_word).is_some() || last_word.ends_with(symbol::is_separator);
     (!may_be_cell).then_some((grid, side.parse().ok()?))
 }
 

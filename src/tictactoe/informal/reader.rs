@@ -1,21 +1,13 @@
 //! Cutting a board, or one row of it, down to its cells.
 
 use super::found::{Found, Trait, either};
-use super::symbol::{Marks, Symbol};
+use super::symbol::{Marks, Symbol, is_bar, is_blank};
 use super::{Result, nesting};
 use crate::tictactoe::TicTacToe;
 use crate::{GridGame, PositionError};
 
 /// More brackets and quotes than any board needs, and few enough for a small stack.
 const DEEPEST: usize = 8;
-
-pub fn is_bar(symbol: char) -> bool {
-    matches!(symbol, '|' | '│' | '┃' | '║')
-}
-
-pub fn is_separator(symbol: char) -> bool {
-    is_bar(symbol) || matches!(symbol, '/' | ';' | ',')
-}
 
 #[derive(Clone, Copy)]
 pub struct Reader {
@@ -261,8 +253,4 @@ impl Reader {
             _ => PositionError::LongCell { cell },
         })
     }
-}
-
-pub fn is_blank(text: &str) -> bool {
-    text.trim().is_empty()
 }

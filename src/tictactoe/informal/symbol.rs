@@ -1,11 +1,23 @@
-//! What can stand in one cell.
+//! The signs that can stand in a cell or between two cells.
 
 use core::str::FromStr;
 
+use super::Result;
 use super::found::{Found, Trait};
-use super::{Result, reader};
 use crate::PositionError;
 use crate::tictactoe::Mark;
+
+pub fn is_bar(symbol: char) -> bool {
+    matches!(symbol, '|' | '│' | '┃' | '║')
+}
+
+pub fn is_separator(symbol: char) -> bool {
+    is_bar(symbol) || matches!(symbol, '/' | ';' | ',')
+}
+
+pub fn is_blank(text: &str) -> bool {
+    text.trim().is_empty()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Symbol {
@@ -81,7 +93,7 @@ impl FromStr for Marks {
     type Err = PositionError;
 
     fn from_str(text: &str) -> Result<Marks> {
-        let symbol = |word: &str| Symbol::of(word).filter(|_| !word.contains(reader::is_separator));
+        let symbol = |word: &str| Symbol::of(word).filter(|_| !word.contains(is_separator));
         let mut symbols = text.split(',').map(symbol);
         match core::array::from_fn(|_| symbols.next()) {
             [Some(Some(empty)), Some(Some(x)), Some(Some(o)), None]
