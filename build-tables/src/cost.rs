@@ -3,7 +3,7 @@
 use std::fmt;
 
 use retrotab::Game;
-use retrotab::internal::block::{Entry, Stored};
+use retrotab::internal::block::{Entry, StoredBlocks};
 use retrotab::internal::chunk::{self, Chunks};
 use retrotab::internal::header;
 
@@ -94,7 +94,7 @@ impl Forecast {
         }
     }
 
-    pub(crate) fn cost(&self, game: &impl Game, stored: Stored, threads: usize) -> Cost {
+    pub(crate) fn cost(&self, game: &impl Game, stored: StoredBlocks, threads: usize) -> Cost {
         let packed =
             |slots: u64| u128::from(stored.entries(slots)) * u128::from(self.value_bits) / 8;
         let sum =

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use retrotab::{Encoding, Index, MAX_VALUE, PositionError};
 
 use crate::ByteCount;
-use crate::kernel::tictactoe::MOST_CELLS;
+use crate::indexed::board::kernel::MOST_CELLS;
 
 /// A failure to solve a game or to write its table. An earlier table at the same path is intact.
 #[derive(Debug, thiserror::Error)]

@@ -25,21 +25,19 @@ mod builder;
 #[cfg(feature = "command")]
 pub mod command;
 mod contest;
+mod context;
 mod cost;
-mod crew;
 #[doc(hidden)]
 pub mod dataset;
-mod encoding;
-mod engine;
 mod error;
-mod four;
-mod kernel;
+mod graph;
+mod indexed;
 mod machine;
 mod output;
 mod progress;
-mod solvable;
-mod solver;
-mod verify;
+mod prove;
+mod retrieval;
+mod simd;
 mod walk;
 mod workers;
 
@@ -52,10 +50,10 @@ pub use contest::search;
 pub use cost::{ByteCount, Cost};
 pub use error::{BuildError, Fault};
 #[doc(hidden)]
+pub use graph::{Alone, Conclusion, Exchange, Parcel};
+pub use indexed::Solvable;
+#[doc(hidden)]
 pub use machine::available_memory;
 pub use progress::Progress;
+pub use prove::{VerifyError, verify_deep, verify_sample};
 pub use retrotab;
-pub use solvable::Solvable;
-#[doc(hidden)]
-pub use solver::{Alone, Conclusion, Exchange, Parcel};
-pub use verify::{VerifyError, verify_deep, verify_sample};

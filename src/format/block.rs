@@ -17,27 +17,27 @@ const MASKS: [u64; 64] = {
 
 /// Which blocks a table stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stored {
+pub enum StoredBlocks {
     All,
     /// Every move from an odd block reaches an even one.
     Even,
 }
 
-impl Stored {
+impl StoredBlocks {
     /// The number of a block's directory entry, or `None` if the block is not stored.
     #[inline(always)]
     pub fn entry_of(self, block: u64) -> Option<u64> {
         match self {
-            Stored::All => Some(block),
-            Stored::Even => block.is_multiple_of(2).then_some(block / 2),
+            StoredBlocks::All => Some(block),
+            StoredBlocks::Even => block.is_multiple_of(2).then_some(block / 2),
         }
     }
 
     /// How many of so many blocks are stored.
     pub fn entries(self, blocks: u64) -> u64 {
         match self {
-            Stored::All => blocks,
-            Stored::Even => blocks.div_ceil(2),
+            StoredBlocks::All => blocks,
+            StoredBlocks::Even => blocks.div_ceil(2),
         }
     }
 }

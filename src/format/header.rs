@@ -6,7 +6,7 @@ use core::ops::Range;
 use bincode::config::{self, Config};
 use serde::{Deserialize, Serialize};
 
-use super::block::{Entry, Stored};
+use super::block::{Entry, StoredBlocks};
 use super::chunk::{Chunks, checksum};
 use super::section;
 use crate::bytes::array_at;
@@ -89,7 +89,7 @@ pub struct Header {
 pub(crate) struct Regions {
     pub encoding: Encoding,
     /// The packed blocks, unless the file has named sections.
-    pub stored: Option<Stored>,
+    pub stored: Option<StoredBlocks>,
     pub parameters: Range<usize>,
     pub chunks: Chunks,
 }
@@ -127,7 +127,7 @@ impl Header {
             .ok_or(Error::Unsupported)?;
         let stored = match header.version {
             // `tiny` takes the layout of `small` where that is the smaller.
-            BLOCKS_VERSION => Some(encoding.packed_blocks().unwrap_or(Stored::Even)),
+            BLOCKS_VERSION => Some(encoding.packed_blocks().unwrap_or(StoredBlocks::Even)),
             SECTIONS_VERSION if header.entries <= section::MOST => None,
             _ => return Err(damaged()),
         };
@@ -139,7 +139,7 @@ impl Header {
     }
 
     /// `None` unless the parts follow each other and fill the file exactly.
-    fn regions(&self, encoding: Encoding, stored: Option<Stored>) -> Option<Regions> {
+    fn regions(&self, encoding: Encoding, stored: Option<StoredBlocks>) -> Option<Regions> {
         let values = self.parameters.checked_mul(8)?.checked_add(LEN as u64)?;
         let directory_len = match stored {
             Some(stored) => stored.entries(self.entries).checked_mul(Entry::LEN)?,

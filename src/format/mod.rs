@@ -22,7 +22,7 @@ use core::fmt;
 use core::str::FromStr;
 
 use crate::GameError;
-use block::Stored;
+use block::StoredBlocks;
 
 /// How a table trades size for probing time. All encodings give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,10 +41,10 @@ pub enum Encoding {
 impl Encoding {
     /// The blocks of a game's index that it stores, if it codes values as packed blocks.
     #[doc(hidden)]
-    pub fn packed_blocks(self) -> Option<Stored> {
+    pub fn packed_blocks(self) -> Option<StoredBlocks> {
         match self {
-            Encoding::Fast => Some(Stored::All),
-            Encoding::Small => Some(Stored::Even),
+            Encoding::Fast => Some(StoredBlocks::All),
+            Encoding::Small => Some(StoredBlocks::Even),
             Encoding::Tiny => None,
         }
     }

@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use super::Table;
 use crate::bytes::array_at;
-use crate::format::block::{Entry, Stored};
+use crate::format::block::{Entry, StoredBlocks};
 use crate::prefetch::prefetch;
 use crate::{Error, Game, Index, play};
 
@@ -43,7 +43,7 @@ impl<G: Game> Table<'_, G> {
     #[inline(always)]
     fn packed_scores(
         &self,
-        stored: Stored,
+        stored: StoredBlocks,
         group: &mut [Option<G::Position>],
         scores: &mut [Option<i64>],
     ) {
@@ -71,7 +71,13 @@ impl<G: Game> Table<'_, G> {
 
     /// Visits the entry's offset and the slot of each value that a probe of `position` reads.
     #[inline(always)]
-    fn reads(&self, stored: Stored, position: G::Position, index: Index, visit: impl Fn(u64, u64)) {
+    fn reads(
+        &self,
+        stored: StoredBlocks,
+        position: G::Position,
+        index: Index,
+        visit: impl Fn(u64, u64),
+    ) {
         match self.entry_offset(stored, index) {
             Some(entry) => visit(entry, index.slot),
             None => self.reads_of_successors(stored, position, visit),
@@ -79,7 +85,12 @@ impl<G: Game> Table<'_, G> {
     }
 
     #[inline(never)]
-    fn reads_of_successors(&self, stored: Stored, position: G::Position, visit: impl Fn(u64, u64)) {
+    fn reads_of_successors(
+        &self,
+        stored: StoredBlocks,
+        position: G::Position,
+        visit: impl Fn(u64, u64),
+    ) {
         for step in self.game.moves(position) {
             let index = self.game.index(step.next);
             if let Some(entry) = self.entry_offset(stored, index) {

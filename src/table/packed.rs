@@ -2,7 +2,7 @@
 
 use super::Table;
 use crate::bytes::array_at;
-use crate::format::block::{Entry, Stored};
+use crate::format::block::{Entry, StoredBlocks};
 use crate::{Error, Game, Index, Part, PositionError};
 
 impl<G: Game> Table<'_, G> {
@@ -71,7 +71,7 @@ impl<G: Game> Table<'_, G> {
     #[inline(always)]
     pub(crate) fn packed_score(
         &self,
-        stored: Stored,
+        stored: StoredBlocks,
         position: G::Position,
         index: Index,
     ) -> Result<i64, Error> {
@@ -89,7 +89,7 @@ impl<G: Game> Table<'_, G> {
     /// It is cold so that a loop of direct probes keeps its registers.
     #[cold]
     #[inline(never)]
-    fn search_one_ply(&self, stored: Stored, position: G::Position) -> Result<i64, Error> {
+    fn search_one_ply(&self, stored: StoredBlocks, position: G::Position) -> Result<i64, Error> {
         let mover = self.game.to_move(position);
         let mut best = None;
         for step in self.game.moves(position) {
@@ -106,7 +106,7 @@ impl<G: Game> Table<'_, G> {
 
     /// The file offset of a block's directory entry, if the block is stored.
     #[inline(always)]
-    pub(super) fn entry_offset(&self, stored: Stored, index: Index) -> Option<u64> {
+    pub(super) fn entry_offset(&self, stored: StoredBlocks, index: Index) -> Option<u64> {
         let within = stored.entry_of(index.block)?.wrapping_mul(Entry::LEN);
         Some(self.file.header.directory_offset.wrapping_add(within))
     }

@@ -11,17 +11,17 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use fearless_simd::Level;
-use retrotab::internal::block::Stored;
+use retrotab::internal::block::StoredBlocks;
 use retrotab::{Encoding, GameName};
 
+use crate::context::BuildContext;
 use crate::cost::Forecast;
-use crate::crew::Crew;
-use crate::encoding::Tiny;
-use crate::encoding::packed::PackedWriter;
-use crate::engine::{Goal, Job};
+use crate::graph::{Alone, Exchange};
+use crate::indexed::Tiny;
+use crate::indexed::engine::{Goal, Job};
+use crate::indexed::packed::PackedWriter;
 use crate::output::{Journal, Sink, Writer};
 use crate::progress::Watcher;
-use crate::solver::{Alone, Exchange};
 use crate::workers::Workers;
 use crate::{BuildError, Cost, Progress, Solvable, machine};
 pub use buildable::Buildable;
@@ -138,7 +138,7 @@ impl<'a> Builder<'a> {
         game.run(Job {
             goal: Goal::Score(game.index(position), &mut score),
             forecast,
-            crew: self.crew(&workers),
+            context: self.context(&workers),
         })?;
         Ok(game.value(position, game.to_move(position).orient(score)))
     }
@@ -198,20 +198,20 @@ impl<'a> Builder<'a> {
         let mut writer = Writer::new(name, game.parameters(), encoding, sink, journal);
         let memory = |threads| plan.cost(game, threads).memory;
         let workers = Workers::fitting(plan.threads(self.threads), memory);
-        let crew = self.crew(&workers);
+        let context = self.context(&workers);
         match plan {
             Plan::Packed(stored, forecast) => game.run(Job {
                 goal: Goal::Table(PackedWriter::new(&mut writer, stored, game.blocks())?),
                 forecast,
-                crew,
+                context,
             })?,
-            Plan::Tiny(tiny) => tiny.write(&mut writer, crew)?,
+            Plan::Tiny(tiny) => tiny.write(&mut writer, context)?,
         }
         Ok(writer.resumed_bytes())
     }
 
-    fn crew<'c>(&'c mut self, workers: &'c Workers) -> Crew<'c> {
-        Crew {
+    fn context<'c>(&'c mut self, workers: &'c Workers) -> BuildContext<'c> {
+        BuildContext {
             workers,
             vectors: self.vectors,
             watcher: &mut self.watcher,
@@ -221,7 +221,7 @@ impl<'a> Builder<'a> {
 
 /// How a table will be made.
 enum Plan<'g> {
-    Packed(Stored, Forecast),
+    Packed(StoredBlocks, Forecast),
     Tiny(&'g dyn Tiny),
 }
 

@@ -5,10 +5,10 @@ use retrotab::{Encoding, GameName};
 
 use super::buildable::Written;
 use super::{Buildable, Builder};
-use crate::crew::Crew;
+use crate::context::BuildContext;
+use crate::graph::{self, AnyGraph, Exchange, Goal, Site};
 use crate::output::{Journal, Nowhere, Sink, Writer};
 use crate::progress::Watcher;
-use crate::solver::{self, AnyGraph, Exchange, Goal, Site};
 use crate::workers::Workers;
 use crate::{BuildError, Cost};
 
@@ -88,13 +88,13 @@ impl<'g> Unindexed<'g> {
     fn cost(&self, builder: &Builder<'_>, watcher: &mut Watcher<'_>) -> Result<Cost, BuildError> {
         let (workers, mut nowhere, mut cost) = (workers(builder), Nowhere, Cost::UNKNOWN);
         let mut writer = self.writer(self.encoding, &mut nowhere, None);
-        let crew = Crew {
+        let context = BuildContext {
             workers: &workers,
             vectors: builder.vectors,
             watcher: &mut |progress| watcher(progress),
         };
         let goal = Goal::Cost(&mut writer, self.encoding, &mut cost);
-        self.solve(goal, builder.force, builder.exchange, crew)?;
+        self.solve(goal, builder.force, builder.exchange, context)?;
         Ok(cost)
     }
 
@@ -118,7 +118,7 @@ impl<'g> Unindexed<'g> {
             None => Goal::Keyed(&mut table),
         };
         Ok(Written {
-            positions: self.solve(goal, force, exchange, builder.crew(&workers))?,
+            positions: self.solve(goal, force, exchange, builder.context(&workers))?,
             resumed_bytes: table.resumed_bytes(),
         })
     }
@@ -140,17 +140,17 @@ impl<'g> Unindexed<'g> {
         goal: Goal<'_, '_>,
         force: bool,
         exchange: &dyn Exchange,
-        mut crew: Crew<'_>,
+        mut context: BuildContext<'_>,
     ) -> Result<u64, BuildError> {
         let site = Site {
-            crew: crew.lend(),
+            context: context.lend(),
             exchange,
             force,
         };
-        solver::solve(self.graph, goal, site)
+        graph::solve(self.graph, goal, site)
     }
 }
 
 fn workers(builder: &Builder<'_>) -> Workers {
-    Workers::fitting(Workers::wanted(builder.threads), solver::memory_of_threads)
+    Workers::fitting(Workers::wanted(builder.threads), graph::memory_of_threads)
 }

@@ -16,7 +16,7 @@ use retrotab::{Encoding, GameError};
 use super::bar::Bar;
 use super::staircase_source::StaircaseSource;
 use super::{interrupt, tell};
-use crate::solver::{Alone, Exchange};
+use crate::graph::{Alone, Exchange};
 use crate::{BuildError, Buildable, Builder, ByteCount};
 
 /// Solve a game and write its table

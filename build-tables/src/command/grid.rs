@@ -17,8 +17,8 @@ use super::rows::{Rows, put};
 use super::table_path::{Games, View};
 use super::{c_source, picture, words};
 use crate::dataset::Dataset;
-use crate::kernel::dispatch;
 use crate::progress::Watcher;
+use crate::simd::dispatch;
 use crate::{VerifyError, input, verify_deep};
 
 const SLOTS_A_PIECE: u64 = 1 << 11;

@@ -152,7 +152,7 @@ fn in_batches(
         return answer(&args.input.read(input::strict::boards)?);
     }
     let (arrived, mut answered) = (RefCell::new(Vec::new()), Ok(()));
-    let source = Heralded {
+    let source = GatedReader {
         source: args.input.open()?,
         may_read: || {
             answered = answer(arrived.borrow_mut().drain(..).as_slice());
@@ -167,12 +167,12 @@ fn in_batches(
 }
 
 /// A source that asks before each read.
-struct Heralded<F> {
+struct GatedReader<F> {
     source: Box<dyn Read>,
     may_read: F,
 }
 
-impl<F: FnMut() -> bool> Read for Heralded<F> {
+impl<F: FnMut() -> bool> Read for GatedReader<F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match (self.may_read)() {
             true => self.source.read(buffer),

@@ -13,7 +13,7 @@ use super::convention::ONLY_FOR_BOARDS;
 use super::served::{Plain, Served};
 use super::table_path::{Games, View};
 use super::{Reading, finish};
-use crate::solver::{Alone, Conclusion, Exchange};
+use crate::graph::{Alone, Conclusion, Exchange};
 
 /// How people read and write a game's positions and moves.
 pub trait Notation<Position, Action> {

@@ -8,7 +8,7 @@ use retrotab::Worth;
 use retrotab::play::Playable;
 
 use super::face::Face;
-use crate::kernel::dispatch;
+use crate::simd::dispatch;
 use crate::workers::Workers;
 
 /// This bounds the text in memory to a few megabytes a thread.

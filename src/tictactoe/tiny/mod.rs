@@ -7,7 +7,7 @@
 //! The cells of the *rim* sort the boards. Their count of marks is the level, and their hash picks
 //! one of the level's *parts*, which is a [retrieval structure](crate::format::retrieval).
 
-mod four;
+mod quad;
 mod reader;
 mod survey;
 pub mod symmetry;
@@ -16,7 +16,7 @@ use super::{Rule, TicTacToe};
 use crate::bits::places;
 use crate::format::retrieval::{Features, mix};
 use crate::format::section::Name;
-pub use four::Four;
+pub use quad::Quad;
 pub use reader::Reader;
 pub(super) use reader::score;
 use survey::Survey;
@@ -69,12 +69,12 @@ pub enum Finding {
     /// The mover must take this cell, or lose at once.
     Forced(u32),
     /// Only the table can tell.
-    Stored(Stored),
+    Stored(StoredBoard),
 }
 
 /// What a stored board's symbol is predicted from, and what it is relative to.
 #[derive(Clone, Copy)]
-pub struct Stored {
+pub struct StoredBoard {
     pub features: Features,
     rule: Rule,
     empty_cells: u32,
@@ -82,7 +82,7 @@ pub struct Stored {
     standing: i64,
 }
 
-impl Stored {
+impl StoredBoard {
     /// Keeps a symbol above zero whatever lines are still to come.
     const BIAS: i64 = 128;
 
@@ -90,7 +90,7 @@ impl Stored {
     #[inline(always)]
     pub fn symbol(&self, score: i64) -> u32 {
         match self.rule {
-            Rule::Difference => (score - self.standing + Stored::BIAS) as u32,
+            Rule::Difference => (score - self.standing + StoredBoard::BIAS) as u32,
             _ if score == 0 => 0,
             _ => self.empty_cells + 1 - score.unsigned_abs() as u32,
         }
@@ -99,7 +99,7 @@ impl Stored {
     #[inline(always)]
     fn score(&self, symbol: u32) -> i64 {
         match self.rule {
-            Rule::Difference => i64::from(symbol) + self.standing - Stored::BIAS,
+            Rule::Difference => i64::from(symbol) + self.standing - StoredBoard::BIAS,
             _ if symbol == 0 => 0,
             rule => line_after(rule, symbol, self.empty_cells),
         }
@@ -115,7 +115,7 @@ fn line_after(rule: Rule, plies: u32, empty_cells: u32) -> i64 {
 
 /// Examines a board with balanced counts and at most one winner, given with the mover's marks first.
 #[inline(always)]
-pub fn examine(four: impl Four, game: &TicTacToe, board: Sides) -> Finding {
+pub fn examine(four: impl Quad, game: &TicTacToe, board: Sides) -> Finding {
     let ([mine, theirs], rule) = (halves(board), game.rule());
     let empty = game.all_cells() & !(mine | theirs);
     let (survey, empty_cells) = (
@@ -134,7 +134,7 @@ pub fn examine(four: impl Four, game: &TicTacToe, board: Sides) -> Finding {
         Rule::Classic if threats.is_power_of_two() => Finding::Forced(threats),
         Rule::Classic if threats != 0 => line_after(2),
         Rule::Classic if has_fork(game, mine, empty, survey.possible_forks()) => line_after(3),
-        _ => Finding::Stored(Stored {
+        _ => Finding::Stored(StoredBoard {
             features: survey.features(),
             rule,
             empty_cells,

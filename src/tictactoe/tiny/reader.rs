@@ -1,7 +1,7 @@
 //! Finding a board's score: by the rules as far as they go, and then in the sections.
 
-use super::four::Plain;
-use super::{Finding, Four, LEVELS, MAX_INNER, MAX_RIM, PARTS, Sides, Stored, VALUES};
+use super::quad::Plain;
+use super::{Finding, LEVELS, MAX_INNER, MAX_RIM, PARTS, Quad, Sides, StoredBoard, VALUES};
 use super::{after, both, by_turn, examine, place, sides};
 use crate::format::retrieval::{Key, mix, numbers, retrieve, share};
 use crate::table::source::{Source, Span};
@@ -59,7 +59,7 @@ impl<'t> Reader<'t> {
     }
 
     #[inline(always)]
-    pub fn movers_score(&self, four: impl Four, mut board: Sides) -> Result<i64, Error> {
+    pub fn movers_score(&self, four: impl Quad, mut board: Sides) -> Result<i64, Error> {
         let mut sign = 1;
         loop {
             match examine(four, self.game, board) {
@@ -71,7 +71,7 @@ impl<'t> Reader<'t> {
     }
 
     #[inline(always)]
-    pub fn stored_score(&self, board: Sides, stored: Stored) -> Result<i64, Error> {
+    pub fn stored_score(&self, board: Sides, stored: StoredBoard) -> Result<i64, Error> {
         let image = self.game.symmetries().least(by_turn(board), self.rim);
         let rim_marks = image & both(self.rim);
         let [first, count] = numbers(self.levels, 4 + 8 * u64::from(rim_marks.count_ones()))?;

@@ -2,7 +2,7 @@
 //!
 //! Both sides and all four directions are surveyed at once, a direction to each lane.
 
-use super::{Four, Sides, both, halves};
+use super::{Quad, Sides, both, halves};
 use crate::format::retrieval::Features;
 use crate::tictactoe::lines::Lines;
 
@@ -22,7 +22,7 @@ pub struct Survey<F> {
     following: F,
 }
 
-impl<F: Four> Survey<F> {
+impl<F: Quad> Survey<F> {
     /// `board` has the mover's marks first.
     #[inline(always)]
     pub fn new(four: F, lines: &Lines, board: Sides, empty: u32) -> Self {
@@ -112,7 +112,7 @@ struct Cover<F> {
     twice: F,
 }
 
-impl<F: Four> Cover<F> {
+impl<F: Quad> Cover<F> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     fn add(&mut self, cells: F) {
         self.twice = self.twice | self.once & cells;
@@ -129,14 +129,14 @@ impl<F: Four> Cover<F> {
 }
 
 #[cfg_attr(not(target_os = "none"), inline(always))]
-fn union(sets: impl Four) -> Sides {
+fn union(sets: impl Quad) -> Sides {
     let [a, b, c, d] = sets.lanes();
     a | b | c | d
 }
 
 /// Each side's count of cells over all directions.
 #[cfg_attr(not(target_os = "none"), inline(always))]
-fn total(sets: impl Four) -> [u32; 2] {
+fn total(sets: impl Quad) -> [u32; 2] {
     let [a, b, c, d] = sets.counts().lanes();
     halves(a + b + c + d)
 }

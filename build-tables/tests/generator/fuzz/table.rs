@@ -2,7 +2,7 @@
 
 use retrotab::internal::chunk::{Chunks, checksum, chunk_checksum};
 use retrotab::internal::{
-    block::{Entry, Stored},
+    block::{Entry, StoredBlocks},
     header, section,
 };
 use retrotab::rules::KeyTable;
@@ -35,7 +35,7 @@ pub fn repaired(bytes: &[u8]) -> Option<Vec<u8>> {
     let directory_len = match (*bytes.get(VERSION)?, field(ENTRIES)?) {
         (1, blocks) => encoding
             .packed_blocks()
-            .unwrap_or(Stored::Even)
+            .unwrap_or(StoredBlocks::Even)
             .entries(blocks)
             .checked_mul(Entry::LEN)?,
         (_, sections) => sections.checked_mul(section::ENTRY_LEN)?,

@@ -1,0 +1,4 @@
+//! Solves tic-tac-toe boards.
+
+pub mod kernel;
+mod tiny;

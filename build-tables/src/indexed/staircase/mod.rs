@@ -1,0 +1,4 @@
+//! Solves the staircase game.
+
+pub mod kernel;
+mod tiny;
