@@ -56,6 +56,17 @@ pub enum Error {
         "a `tiny` table has no keys, so it answers only positions that are reached by playing from the start; for any other, use `fast`"
     )]
     NoKeys,
+    #[cfg(feature = "alloc")]
+    #[error("a game's name is 1 to 32 printable ASCII characters, found {0:?}")]
+    BadName(alloc::string::String),
+    /// A text is no position or move of the game, for this reason.
+    #[cfg(feature = "alloc")]
+    #[error("{0}")]
+    Text(alloc::string::String),
+    /// The rules themselves failed: a script raised an exception, or a module trapped.
+    #[cfg(feature = "alloc")]
+    #[error("{0}")]
+    Rules(alloc::boxed::Box<dyn core::error::Error + Send + Sync>),
 }
 
 /// A region of a table file.

@@ -36,14 +36,18 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod any;
+pub mod any;
 mod bits;
 mod bytes;
+#[cfg(feature = "alloc")]
+mod diagram;
 mod error;
 mod file;
 mod format;
 mod game;
 mod grid;
+#[cfg(feature = "alloc")]
+mod notation;
 mod opponent;
 pub mod play;
 mod position_error;
@@ -56,11 +60,15 @@ pub mod tictactoe;
 mod worth;
 
 pub use any::AnyTable;
+#[cfg(feature = "alloc")]
+pub use diagram::{Diagram, Look, Point};
 pub use error::{Error, Part};
 pub use file::TableFile;
 pub use format::{Encoding, header::GameName};
 pub use game::{Game, Index, MAX_VALUE, Side, Step};
 pub use grid::{Cell, GridGame};
+#[cfg(feature = "alloc")]
+pub use notation::Notation;
 pub use opponent::{Opponent, Skill};
 pub use position_error::{GameError, PositionError};
 pub use table::{Move, Table};

@@ -3,7 +3,7 @@
 use crate::Side;
 
 /// How any game ends under perfect play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Worth {
     /// The maximiser's points minus the minimiser's.
@@ -20,6 +20,8 @@ pub enum Worth {
         /// The moves left, where the rules fix their number.
         plies: Option<u32>,
     },
+    /// The mean of the maximiser's points minus the minimiser's, in a game with dice.
+    Expected(f64),
 }
 
 impl Worth {
@@ -30,6 +32,16 @@ impl Worth {
             Worth::Sum(sum) => sum,
             Worth::Win { winner, .. } => winner.orient(1),
             Worth::Draw { .. } => 0,
+            Worth::Expected(mean) => mean as i64,
+        }
+    }
+
+    /// The same as a float, which keeps the fraction of an expected value.
+    #[inline]
+    pub fn real(self) -> f64 {
+        match self {
+            Worth::Expected(mean) => mean,
+            _ => self.number() as f64,
         }
     }
 
@@ -46,7 +58,7 @@ impl Worth {
     #[inline]
     pub fn plies(self) -> Option<u32> {
         match self {
-            Worth::Sum(_) => None,
+            Worth::Sum(_) | Worth::Expected(_) => None,
             Worth::Win { plies, .. } => Some(plies),
             Worth::Draw { plies } => plies,
         }
@@ -55,7 +67,7 @@ impl Worth {
     /// Whether the game is played for points, and so has no winner and no plies.
     #[inline]
     pub fn is_sum(self) -> bool {
-        matches!(self, Worth::Sum(_))
+        matches!(self, Worth::Sum(_) | Worth::Expected(_))
     }
 }
 

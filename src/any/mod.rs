@@ -7,6 +7,24 @@ mod built_in;
 mod erased;
 mod staircase;
 
+#[cfg(feature = "std")]
+mod digest;
+#[cfg(feature = "std")]
+mod game;
+#[cfg(feature = "std")]
+mod rules;
+#[cfg(feature = "std")]
+mod text;
+#[cfg(feature = "std")]
+pub use {
+    crate::rules::expansion::{Edge, Expansion},
+    crate::rules::node::{Kind, Node},
+    digest::digest,
+    game::{AnyGame, Carried, Code, Identity, Label, Position, Successor},
+    rules::{from_bare_rules, from_rules},
+    text::{printable, quoted},
+};
+
 use core::fmt;
 
 pub use built_in::{BuiltIn, Form, Refusal};

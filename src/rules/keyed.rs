@@ -21,7 +21,7 @@ impl<R: Rules> Keyed<R> {
             return Err(Error::WrongGame { expected, found });
         }
         let scoring = Summary::of(file)?.map(|summary| summary.scoring);
-        match scoring == Some(R::SCORING) && file.parameters().eq(self.0.parameters()) {
+        match scoring == Some(R::SCORING.in_effect()) && file.parameters().eq(self.0.parameters()) {
             true => Ok(()),
             false => Err(Error::WrongParameters { game: R::NAME }),
         }
@@ -60,7 +60,7 @@ impl<R: Rules> Playable for Keyed<R> {
     type Value = Worth;
     type Kind = Scoring;
 
-    const MAY_REPEAT: bool = matches!(R::SCORING, Scoring::Outcome);
+    const MAY_REPEAT: bool = R::SCORING.counts_plies();
 
     #[inline]
     fn repeats(&self, earlier: R::Position, later: R::Position) -> bool {
@@ -75,10 +75,12 @@ impl<R: Rules> Playable for Keyed<R> {
 
     #[inline]
     fn moves(&self, position: R::Position) -> impl Iterator<Item = Step<R::Action, R::Position>> {
-        self.0.moves(position).map(|step| match R::SCORING {
-            Scoring::Outcome => Step { score: 0, ..step },
-            Scoring::Sum => step,
-        })
+        self.0
+            .moves(position)
+            .map(|step| match R::SCORING.counts_plies() {
+                true => Step { score: 0, ..step },
+                false => step,
+            })
     }
 
     #[inline]

@@ -33,24 +33,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "alloc")]
+pub(crate) mod expansion;
 mod keyed;
+pub(crate) mod node;
 mod played;
+mod puzzle;
+mod scoring;
 mod summary;
 
 use core::fmt::Debug;
 use core::hash::Hash;
+use core::iter::empty;
 
 pub use keyed::Keyed;
 pub use played::{Played, Reached};
+pub use puzzle::Puzzle;
+pub use scoring::Scoring;
 pub use summary::Summary;
 
 pub use crate::table::KeyTable;
-use crate::{Side, Step, Worth};
+use crate::{Side, Step};
 
-/// A two-player game with finitely many positions. The generator finds those that play can reach.
+/// A game with finitely many positions. The generator finds those that play can reach.
+///
+/// The answers must depend only on the position and on the [parameters](Rules::parameters).
 pub trait Rules {
     /// A state of the game, the side to move included.
-    type Position: Copy + Eq + Hash + Debug;
+    type Position: Copy + Eq + Hash + Debug + Send + Sync + 'static;
     /// What tells one move from another in the same position.
     type Action: Copy + Eq + Debug;
     /// An unsigned integer of up to 128 bits. One of up to 64 is solved faster, in half the memory.
@@ -60,7 +70,7 @@ pub trait Rules {
     /// rules, the keys or the tiers change, and tables of the old game are refused.
     const NAME: &'static str;
     /// What the players play for.
-    const SCORING: Scoring = Scoring::Outcome;
+    const SCORING: Scoring = Scoring::Unstated;
 
     /// In place of [`Rules::NAME`], for rules that come from another language.
     #[doc(hidden)]
@@ -71,11 +81,16 @@ pub trait Rules {
     /// The numbers that tell this game from others of the same name, such as its size. A table
     /// records them and refuses a game that gives others.
     fn parameters(&self) -> impl Iterator<Item = i64> {
-        core::iter::empty()
+        empty()
     }
 
     /// The position that play starts from.
     fn start(&self) -> Self::Position;
+
+    /// Further positions to solve from, such as every placing of an endgame's pieces.
+    fn starts(&self) -> impl Iterator<Item = Self::Position> {
+        empty()
+    }
 
     /// The side to move: [`Side::Max`] is the first player. A move may keep the turn.
     fn to_move(&self, position: Self::Position) -> Side;
@@ -85,6 +100,15 @@ pub trait Rules {
         &self,
         position: Self::Position,
     ) -> impl Iterator<Item = Step<Self::Action, Self::Position>>;
+
+    /// The ways in which the dice can fall, or none where a player moves. Where there are some,
+    /// [`Rules::moves`] is not asked. The scoring must be [`Scoring::Expected`].
+    fn chances(
+        &self,
+        _: Self::Position,
+    ) -> impl Iterator<Item = Chance<Self::Action, Self::Position>> {
+        empty()
+    }
 
     /// The result of a finished position, from the first player's side.
     fn result(&self, position: Self::Position) -> i64;
@@ -100,70 +124,25 @@ pub trait Rules {
     fn position(&self, key: Self::Key) -> Self::Position;
 
     /// A number that no move lowers, such as the pieces placed, and that depends only on the key.
-    /// Memory holds one tier and those that its moves reach, so many narrow tiers are best.
+    /// The solver works on one tier at a time, so many narrow tiers are best.
     fn tier(&self, _: Self::Position) -> u64 {
         0
     }
+
+    /// Whether the table leaves a position out, as it can those within a turn of a game with dice.
+    /// A probe then works its value out from the positions that follow.
+    fn is_transient(&self, _: Self::Position) -> bool {
+        false
+    }
 }
 
-/// What the players of a game play for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Scoring {
-    /// To win, as fast as they can, or else to lose as late as they can. The sign of the result
-    /// names the winner, and the moves' scores do not count. Endless play is a draw.
-    ///
-    /// The [score](crate::Table::score) of a win is 2^32 less its plies, with the winner's sign.
-    Outcome = 0,
-    /// The sum of the moves' scores and the result. Play may not come back to a position.
-    Sum = 1,
-}
-
-/// The score of a game that is won already.
-const WON: i64 = 1 << 32;
-
-impl Scoring {
-    const ALL: [Scoring; 2] = [Scoring::Outcome, Scoring::Sum];
-
-    /// `outcome` or `sum`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Scoring::Outcome => "outcome",
-            Scoring::Sum => "sum",
-        }
-    }
-
-    /// The score of a finished position.
-    #[doc(hidden)]
-    #[inline]
-    pub fn of_result(self, result: i64) -> i64 {
-        match self {
-            Scoring::Outcome => result.signum() * WON,
-            Scoring::Sum => result,
-        }
-    }
-
-    /// The score of a move that itself scores `step`, where `rest` is the score after it.
-    #[doc(hidden)]
-    #[inline]
-    pub fn through(self, step: i64, rest: i64) -> i64 {
-        match self {
-            Scoring::Outcome => rest - rest.signum(),
-            Scoring::Sum => step.wrapping_add(rest),
-        }
-    }
-
-    /// What a score says.
-    #[doc(hidden)]
-    #[inline]
-    pub fn worth(self, score: i64) -> Worth {
-        let winner = match (self, score) {
-            (Scoring::Sum, _) => return Worth::Sum(score),
-            (_, 0) => return Worth::Draw { plies: None },
-            (_, 1..) => Side::Max,
-            _ => Side::Min,
-        };
-        let plies = WON.wrapping_sub(winner.orient(score)) as u32;
-        Worth::Win { winner, plies }
-    }
+/// One way in which the dice can fall.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chance<Action, Position> {
+    /// What is thrown.
+    pub action: Action,
+    /// How likely that is, against the other weights of the throw. It is at least 1.
+    pub weight: u32,
+    /// The position after the throw.
+    pub next: Position,
 }

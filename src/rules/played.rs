@@ -173,3 +173,20 @@ impl<R: Rules> Playable for Played<R> {
         table.game().keyed.score(table.source(), reached.position)
     }
 }
+
+#[cfg(feature = "alloc")]
+impl<R: Rules + crate::Notation<R::Position, R::Action>>
+    crate::Notation<Reached<R::Position>, R::Action> for Played<R>
+{
+    fn print(&self, reached: Reached<R::Position>) -> alloc::string::String {
+        self.rules().print(reached.get())
+    }
+
+    fn print_move(&self, action: R::Action) -> alloc::string::String {
+        self.rules().print_move(action)
+    }
+
+    fn draw(&self, reached: Reached<R::Position>) -> alloc::string::String {
+        self.rules().draw(reached.get())
+    }
+}

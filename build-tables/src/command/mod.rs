@@ -38,7 +38,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-pub use own::{Notation, run, run_from, run_rules};
+pub use own::{run, run_from, run_rules};
+pub use retrotab::Notation;
 
 /// Solve every position of a two-player game once, then look them up in constant time
 #[derive(Parser)]

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow, ensure};
 use clap::{Arg, ArgMatches, Args, FromArgMatches, Subcommand, value_parser};
 use retrotab::rules::{Played, Rules};
-use retrotab::{Table, TableFile};
+use retrotab::{Notation, Table, TableFile};
 
 use super::build::{self, Options};
 use super::convention::ONLY_FOR_BOARDS;
@@ -14,33 +14,6 @@ use super::served::{Plain, Served};
 use super::table_path::{Games, View};
 use super::{Reading, finish};
 use crate::graph::{Alone, Conclusion, Exchange};
-
-/// How people read and write a game's positions and moves.
-pub trait Notation<Position, Action> {
-    /// Reads a position. A game with an index must read `start` as the one that play starts from.
-    ///
-    /// A game given by its rules may leave this out. The command reads `start` for it, and takes a
-    /// text that this refuses as the moves from there.
-    ///
-    /// # Errors
-    ///
-    /// What is wrong with the text, in words for whoever typed it.
-    fn parse(&self, text: &str) -> Result<Position, String> {
-        let _ = text;
-        Err(String::new())
-    }
-
-    /// Writes a position on one line.
-    fn print(&self, position: Position) -> String;
-
-    /// Names a move. `play` takes the same name, in either case.
-    fn print_move(&self, action: Action) -> String;
-
-    /// Draws a position for `show` and `play`, on any number of lines.
-    fn draw(&self, position: Position) -> String {
-        self.print(position)
-    }
-}
 
 /// Gives a game the subcommands `build`, `query`, `show`, `play`, `info`, `verify` and `export`,
 /// and runs the one that the arguments of the process name.

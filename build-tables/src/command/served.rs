@@ -120,23 +120,6 @@ fn after_moves<'t, R: Rules + Notation<R::Position, R::Action>>(
     Ok(position)
 }
 
-#[doc(hidden)]
-impl<R: Rules + Notation<R::Position, R::Action>> Notation<Reached<R::Position>, R::Action>
-    for Played<R>
-{
-    fn print(&self, reached: Reached<R::Position>) -> String {
-        self.rules().print(reached.get())
-    }
-
-    fn print_move(&self, action: R::Action) -> String {
-        self.rules().print_move(action)
-    }
-
-    fn draw(&self, reached: Reached<R::Position>) -> String {
-        self.rules().draw(reached.get())
-    }
-}
-
 /// The face of a game that has only a notation.
 pub struct Plain<G: Served> {
     table: Table<'static, G>,

@@ -127,7 +127,7 @@ fn fall<R: Rules>(rules: &R, key: u128, from: u64) -> Fault {
 
 impl<R: Rules + Sync, const N: usize> Graph<N> for Keyed<R> {
     fn scoring(&self) -> Scoring {
-        R::SCORING
+        R::SCORING.in_effect()
     }
 
     fn start(&self) -> (u64, u128) {
@@ -200,7 +200,7 @@ impl<R: Rules + Sync, const N: usize> Graph<N> for Keyed<R> {
                     return false;
                 }
                 best = best.max(mover.orient(self.score_through(score, self.final_score(next))));
-                R::SCORING == Scoring::Outcome && best > 0
+                R::SCORING.in_effect() == Scoring::Outcome && best > 0
             });
             if largest > MAX_VALUE as u64 {
                 return broken(Fault::ValueTooLarge);
@@ -221,14 +221,14 @@ impl<R: Rules + Sync, const N: usize> Graph<N> for Keyed<R> {
                 let mut words = [0; 4];
                 words[..N].copy_from_slice(&narrow::<N>(key));
                 (words[N], words[N + 1]) = (origin as u64, mover.orient(score) as u64);
-                out.post_by_key(tier, key, &words[..move_len(N, R::SCORING)]);
+                out.post_by_key(tier, key, &words[..move_len(N, R::SCORING.in_effect())]);
             }
         }
         Ok(batch.keys.len())
     }
 
     fn fingerprint(&self) -> u64 {
-        let (rules, mut hash) = (&self.0, R::SCORING as u64);
+        let (rules, mut hash) = (&self.0, R::SCORING.in_effect() as u64);
         let mut position = rules.start();
         for _ in 0..FINGERPRINT_PLIES {
             let (tier, key) = (

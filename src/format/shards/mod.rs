@@ -20,6 +20,13 @@ use keys::Keys;
 
 pub const SHARDS: Name = *b"shards  ";
 pub const TIERS: Name = *b"tiers   ";
+/// The fingerprint of the rules, as a u64. Older tables lack it.
+pub const SAMPLE: Name = *b"sample  ";
+/// The key of each start that a build added to those of the rules, as a u128.
+pub const STARTS: Name = *b"starts  ";
+/// The rules themselves, as a WebAssembly module or as a record of every move.
+pub const MODULE: Name = *b"module  ";
+pub const RECORD: Name = *b"record  ";
 
 /// A tier has up to 2 to this power shards.
 pub const MOST_SHARD_BITS: u32 = 8;

@@ -70,7 +70,7 @@ fn shapes() -> impl Iterator<Item = (usize, usize, u64)> {
 #[test]
 fn outcomes_and_distances_with_cycles() {
     let graphs = shapes().map(|(len, tiers, seed)| OutcomeGraph::random(len, tiers, seed));
-    let values = HashSet::<Worth>::from_iter(graphs.flat_map(check));
+    let values = Vec::from_iter(graphs.flat_map(check));
     // The graphs are worth testing only if they have draws and long fights.
     assert!(values.contains(&Worth::Draw { plies: None }));
     for winner in [Side::Max, Side::Min] {

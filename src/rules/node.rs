@@ -1,0 +1,103 @@
+//! A game as a graph: what the rules say of a position, with the position's own type left out.
+
+use super::{Rules, Scoring};
+use crate::{Side, Step};
+
+/// What happens next in a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// The side to move chooses a move.
+    Choice = 0,
+    /// Dice are thrown.
+    Chance = 1,
+    /// Nothing: the position has no moves.
+    Finished = 2,
+    /// A puzzle is solved, though the position has moves.
+    Goal = 3,
+}
+
+impl Kind {
+    /// Whether the rules give the position's value at once, as its result.
+    #[inline]
+    pub fn has_result(self) -> bool {
+        matches!(self, Kind::Finished | Kind::Goal)
+    }
+}
+
+/// All that a solver needs to know of a position, apart from its moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node {
+    /// Its [key](Rules::key).
+    pub key: u128,
+    /// Its [tier](Rules::tier).
+    pub tier: u64,
+    /// Its result from the first player's side if it [has one](Kind::has_result), and otherwise 0.
+    pub result: i64,
+    /// The side to move.
+    pub mover: Side,
+    /// What happens next.
+    pub kind: Kind,
+    /// Whether tables [leave it out](Rules::is_transient).
+    pub is_transient: bool,
+}
+
+impl Node {
+    /// The node of a position.
+    #[inline(always)]
+    pub fn of<R: Rules>(rules: &R, position: R::Position) -> Node {
+        let has_moves = steps(rules, position).next().is_some();
+        Node::unexamined(rules, position).examined(rules, position, has_moves)
+    }
+
+    /// The same, but always as a choice. This saves generating the position's moves.
+    #[inline(always)]
+    pub(crate) fn unexamined<R: Rules>(rules: &R, position: R::Position) -> Node {
+        Node {
+            key: rules.key(position).into(),
+            tier: rules.tier(position),
+            result: 0,
+            mover: rules.to_move(position),
+            kind: Kind::Choice,
+            is_transient: rules.is_transient(position),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn examined<R: Rules>(self, rules: &R, at: R::Position, has_moves: bool) -> Node {
+        let (kind, result) = if !has_moves {
+            (Kind::Finished, rules.result(at))
+        } else if R::SCORING == Scoring::Puzzle && rules.result(at) > 0 {
+            (Kind::Goal, 1)
+        } else if is_throw(rules, at) {
+            (Kind::Chance, 0)
+        } else {
+            (Kind::Choice, 0)
+        };
+        Node {
+            kind,
+            result,
+            ..self
+        }
+    }
+}
+
+#[inline(always)]
+fn is_throw<R: Rules>(rules: &R, position: R::Position) -> bool {
+    rules.chances(position).next().is_some()
+}
+
+/// The ways on from a position: the outcomes of a throw, each with its weight in place of a score,
+/// or else the moves.
+#[inline(always)]
+pub fn steps<R: Rules>(
+    rules: &R,
+    position: R::Position,
+) -> impl Iterator<Item = Step<R::Action, R::Position>> {
+    let chances = rules.chances(position).map(|chance| Step {
+        action: chance.action,
+        score: chance.weight.into(),
+        next: chance.next,
+    });
+    let moves = (!is_throw(rules, position)).then(|| rules.moves(position));
+    chances.chain(moves.into_iter().flatten())
+}
