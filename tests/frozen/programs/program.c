@@ -1,4 +1,4 @@
-// A C program written against 0.1.0, and compiled with its header. Never edit it.
+// A C program written against the released header. See README.md before you edit it.
 
 #include <assert.h>
 #include <string.h>
@@ -63,10 +63,38 @@ static void refusals(void) {
     retrotab_close(table);
 }
 
+static void opponent(void) {
+    retrotab_table *table;
+    assert(retrotab_open("tables/tictactoe-classic.rtab", &table) == RETROTAB_OK);
+    retrotab_position at = {RETROTAB_O, {RETROTAB_X, RETROTAB_X, 0, 0, RETROTAB_O}};
+    retrotab_opponent it = {RETROTAB_MEDIUM, 7};
+    retrotab_move chosen;
+    assert(retrotab_choose_move(table, &at, &it, &chosen) == RETROTAB_OK);
+    assert(chosen.row == 0 && chosen.column == 2 && it.seed != 7);
+    retrotab_close(table);
+}
+
+// In Tapatan, the side that faces a first piece in the centre loses.
+static void by_key(const char *path, retrotab_status of_any_key) {
+    retrotab_table *table;
+    retrotab_outcome value;
+    retrotab_key centre = {.tier = 0, .low = 16, .high = 0};
+    assert(retrotab_open(path, &table) == RETROTAB_OK);
+    assert(retrotab_expect_rules(table, "tapatan", NULL, 0) == RETROTAB_OK);
+    assert(retrotab_expect_rules(table, "kalah", NULL, 0) == RETROTAB_WRONG_GAME);
+    assert(retrotab_value_by_key(table, &centre, &value) == of_any_key);
+    assert(retrotab_value_by_reached_key(table, &centre, &value) == RETROTAB_OK);
+    assert(value.number == -1 && value.plies > 0 && value.winner == RETROTAB_NONE);
+    retrotab_close(table);
+}
+
 int main(void) {
     assert(strchr(retrotab_version(), '.'));
     board();
     staircase();
     refusals();
+    opponent();
+    by_key("tests/frozen/v2/tapatan-fast.rtab", RETROTAB_OK);
+    by_key("tests/frozen/v2/tapatan-tiny.rtab", RETROTAB_BAD_POSITION);
     return 0;
 }

@@ -41,6 +41,18 @@
 // Room for the best line from any position.
 #define RETROTAB_MAX_LINE 1024
 
+// The level that sees its own move, and little more.
+#define RETROTAB_EASY 1
+
+// The level that sees your reply too.
+#define RETROTAB_MEDIUM 2
+
+// The level that misses only deep wins and threats.
+#define RETROTAB_HARD 3
+
+// The level that never gives up value, and leaves you the most ways to.
+#define RETROTAB_PERFECT 4
+
 // How a call ended. Take any number that is not listed here for a failure.
 enum retrotab_status
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -49,7 +61,7 @@ enum retrotab_status
  {
   // It succeeded.
   RETROTAB_OK = 0,
-  // A pointer is null, or a length is more than memory holds.
+  // A pointer is null, a length is more than memory holds, or a level is unknown.
   RETROTAB_BAD_ARGUMENT = 1,
   // The file could not be opened or read.
   RETROTAB_IO_ERROR = 2,
@@ -59,9 +71,9 @@ enum retrotab_status
   RETROTAB_UNSUPPORTED = 4,
   // The table is truncated, extended or changed.
   RETROTAB_DAMAGED = 5,
-  // The table's game is not built in. It can be described and verified, but not probed.
+  // The table's game is not one that the call is for. It can still be described and verified.
   RETROTAB_WRONG_GAME = 6,
-  // The position is malformed, breaks a rule, or does not fit the table.
+  // The position is malformed, breaks a rule, or is not one that the table holds.
   RETROTAB_BAD_POSITION = 7,
   // The rules do not allow that move.
   RETROTAB_ILLEGAL_MOVE = 8,
@@ -89,7 +101,7 @@ typedef struct retrotab_description {
   const char *game;
   // "difference", "classic" or "misere"; empty unless the game is tic-tac-toe.
   const char *rule;
-  // "fast" or "small".
+  // "fast", "small" or "tiny". Later releases may add others.
   const char *encoding;
   // A staircase's matrix A, row by row; null for any other game.
   const int64_t *first_scores;
@@ -144,6 +156,24 @@ typedef struct retrotab_move {
   bool best;
 } retrotab_move;
 
+// An opponent. Fill it in yourself: the same seed and positions give the same moves.
+typedef struct retrotab_opponent {
+  // RETROTAB_EASY, RETROTAB_MEDIUM, RETROTAB_HARD or RETROTAB_PERFECT.
+  int32_t level;
+  // Any number. Each move changes it.
+  uint64_t seed;
+} retrotab_opponent;
+
+// An unfinished position of a game that was solved from its rules, as those rules number it.
+typedef struct retrotab_key {
+  // Its tier; 0 if the game has none.
+  uint64_t tier;
+  // The low 64 bits of its key.
+  uint64_t low;
+  // The high 64 bits of its key.
+  uint64_t high;
+} retrotab_key;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -185,7 +215,7 @@ retrotab_status retrotab_verify(const struct retrotab_table *table);
 retrotab_status retrotab_start(const struct retrotab_table *table,
                                struct retrotab_position *position);
 
-// Reads a position such as ".OO/X.O/OXO:x" or "3,1", in the full notation or any short form.
+// Reads a position such as ".OO/X.O/OXO:x" or "3,1", in the notation or as people write boards.
 retrotab_status retrotab_parse(const struct retrotab_table *table,
                                const char *text,
                                struct retrotab_position *position);
@@ -237,6 +267,34 @@ retrotab_status retrotab_best_line(const struct retrotab_table *table,
                                    struct retrotab_move *moves,
                                    size_t capacity,
                                    size_t *count);
+
+// The opponent's move. If there is none, the status is RETROTAB_GAME_OVER.
+retrotab_status retrotab_choose_move(const struct retrotab_table *table,
+                                     const struct retrotab_position *position,
+                                     struct retrotab_opponent *opponent,
+                                     struct retrotab_move *chosen);
+
+// Gives RETROTAB_WRONG_GAME unless the table was solved from rules that have this name and these
+// `count` parameters. Call it before you probe by key.
+retrotab_status retrotab_expect_rules(const struct retrotab_table *table,
+                                      const char *name,
+                                      const int64_t *parameters,
+                                      size_t count);
+
+// The value of a position from its mover's side. For an `outcome`, `number` is 1, 0 or -1, and
+// `plies` is -1 for a draw. For a `sum`, `plies` is -1. `winner` is always RETROTAB_NONE.
+//
+// A position that is finished, or that play cannot reach, is RETROTAB_BAD_POSITION. So is any
+// position of a `tiny` table, which has no keys and so cannot tell.
+retrotab_status retrotab_value_by_key(const struct retrotab_table *table,
+                                      const struct retrotab_key *key,
+                                      struct retrotab_outcome *value);
+
+// The same in either encoding, on your word that play from the start has led to the position and
+// that it is unfinished. For any other, a `tiny` table may answer with noise.
+retrotab_status retrotab_value_by_reached_key(const struct retrotab_table *table,
+                                              const struct retrotab_key *key,
+                                              struct retrotab_outcome *value);
 
 #ifdef __cplusplus
 }  // extern "C"
