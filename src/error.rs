@@ -33,6 +33,10 @@ pub enum Error {
     Extended { expected: u64, found: u64 },
     #[error("the table is damaged in its {part}, bytes {start} to {end}; copy or build it again")]
     Damaged { part: Part, start: u64, end: u64 },
+    #[error(
+        "the file changed while it was in use; open it again, and replace a table by renaming another over it, as `mv` does"
+    )]
+    Changed,
     #[error("expected a table of {expected}, found a table of {found}")]
     WrongGame {
         expected: &'static str,

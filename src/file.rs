@@ -2,10 +2,20 @@
 
 use crate::bytes::{Access, Bytes};
 use crate::format::header::{Header, Regions, decode_parameters};
+#[cfg(feature = "mmap")]
+use crate::watch::{Shield, Stamp, Watch};
 use crate::{Encoding, Error, Game, Part};
 
 /// A check of more bytes than this is worth reading ahead for.
 const LONG_RANGE: u64 = 1 << 16;
+/// A file up to this long is read in a fraction of a millisecond, and then needs no watching.
+#[cfg(feature = "mmap")]
+const SMALL_FILE: u64 = 1 << 20;
+
+#[cfg(feature = "mmap")]
+type ShieldedWatch = (Watch, Shield);
+#[cfg(not(feature = "mmap"))]
+type ShieldedWatch = core::convert::Infallible;
 
 /// An opened table file whose header and parameters have passed their checksums.
 ///
@@ -13,6 +23,9 @@ const LONG_RANGE: u64 = 1 << 16;
 /// [`Table::new`](crate::Table::new) or [`AnyTable::new`](crate::AnyTable::new).
 #[derive(Debug)]
 pub struct TableFile<'a> {
+    /// This comes before `bytes`, so that the shield is dropped before the map.
+    #[cfg_attr(not(feature = "mmap"), allow(dead_code))]
+    watch: Option<ShieldedWatch>,
     pub(crate) bytes: Bytes<'a>,
     pub(crate) header: Header,
     pub(crate) regions: Regions,
@@ -26,7 +39,7 @@ impl<'a> TableFile<'a> {
     /// The error says why the bytes are no whole table: of another kind, of a later release,
     /// truncated, extended or damaged.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
-        Self::open(Bytes::Borrowed(bytes))
+        Self::decode(Bytes::Borrowed(bytes), None)
     }
 
     /// Opens bytes and keeps them.
@@ -36,7 +49,7 @@ impl<'a> TableFile<'a> {
     /// As for [`TableFile::from_bytes`].
     #[cfg(feature = "alloc")]
     pub fn from_vec(bytes: alloc::vec::Vec<u8>) -> Result<Self, Error> {
-        Self::open(Bytes::Owned(bytes))
+        Self::decode(Bytes::Owned(bytes), None)
     }
 
     /// Reads a whole file into memory and [verifies](Self::verify) it. The file may then change.
@@ -49,6 +62,41 @@ impl<'a> TableFile<'a> {
         let file = Self::from_vec(std::fs::read(path)?)?;
         file.verify()?;
         Ok(file)
+    }
+
+    /// Opens a file that others may change, in a time that does not grow with the table.
+    ///
+    /// A file of up to 1 MiB is read, and may then change in any way. A larger one is mapped and
+    /// watched. If it is changed in place, as `cp` changes it, its probes may give any answer, so
+    /// make them within [`TableFile::while_unchanged`], which then gives an error instead.
+    ///
+    /// On Unix the first large file installs a handler for SIGBUS, which lets the process outlive a
+    /// file that is cut short. It passes every other SIGBUS to the handler that it replaced.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Changed`] if the file changes meanwhile, and otherwise as for [`TableFile::map`].
+    #[cfg(feature = "mmap")]
+    #[allow(unsafe_code)]
+    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
+        use std::io::Read;
+        let (file, metadata) = open_regular_file(path.as_ref())?;
+        let stamp = Stamp::of(&metadata);
+        if metadata.len() <= SMALL_FILE {
+            let mut bytes = alloc::vec::Vec::with_capacity(metadata.len() as usize);
+            (&file).take(metadata.len()).read_to_end(&mut bytes)?;
+            return match Stamp::of(&file.metadata()?) == stamp {
+                true => Self::from_vec(bytes),
+                false => Err(Error::Changed),
+            };
+        }
+        // SAFETY: the reader stays within bounds whatever the bytes are, and the shield stands in
+        // for any page that is cut off.
+        let map = unsafe { map_file(&file, metadata.len()) }?;
+        let watch = Watch::start(file, stamp)?;
+        let shielded = (watch.clone(), watch.shield(&map));
+        let opened = Self::decode(Bytes::Mapped(map), Some(shielded));
+        watch.check().and(opened)
     }
 
     /// Maps a file into memory, in a time that does not grow with the table.
@@ -64,27 +112,20 @@ impl<'a> TableFile<'a> {
     #[cfg(feature = "mmap")]
     #[allow(unsafe_code)]
     pub unsafe fn map(path: impl AsRef<std::path::Path>) -> Result<Self, Error> {
-        // Opening a named pipe would wait for ever, and mapping a folder says "no such device".
-        let metadata = std::fs::metadata(&path)?;
-        if !metadata.is_file() {
-            return Err(std::io::Error::other("not a regular file, so not a table").into());
-        }
-        let file = std::fs::File::open(path)?;
+        let (file, metadata) = open_regular_file(path.as_ref())?;
         // SAFETY: the caller promises that the file stays as it is.
-        let map = unsafe { memmap2::Mmap::map(&file) }.map_err(|error| {
-            let len = metadata.len();
-            std::io::Error::other(alloc::format!(
-                "cannot map its {len} bytes into memory: {error}"
-            ))
-        })?;
-        let bytes = Bytes::Mapped(map);
-        bytes.advise(Access::Random);
-        Self::open(bytes)
+        Self::decode(
+            Bytes::Mapped(unsafe { map_file(&file, metadata.len()) }?),
+            None,
+        )
     }
 
-    fn open(bytes: Bytes<'a>) -> Result<Self, Error> {
+    /// Arguments are dropped last to first, so after an error too the shield goes before the map.
+    fn decode(bytes: Bytes<'a>, watch: Option<ShieldedWatch>) -> Result<Self, Error> {
+        bytes.advise(Access::Random);
         let (header, regions) = Header::decode(&bytes)?;
         let file = TableFile {
+            watch,
             bytes,
             header,
             regions,
@@ -94,6 +135,41 @@ impl<'a> TableFile<'a> {
             file.verify_range(header.directory_offset..file.regions.chunks.end)?;
         }
         Ok(file)
+    }
+
+    /// Checks that everything read so far came from the table that was opened. This costs one
+    /// system call on a large file from `open`, and nothing on any other.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Changed`] from the moment that the file is changed in place. Deleting the file or
+    /// renaming another over it is no change.
+    #[inline]
+    pub fn check_unchanged(&self) -> Result<(), Error> {
+        #[cfg(feature = "mmap")]
+        if let Some((watch, _)) = &self.watch {
+            return watch.check();
+        }
+        Ok(())
+    }
+
+    /// Runs `probes` between two calls of [`TableFile::check_unchanged`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Changed`], in place of whatever `probes` made of the changed bytes.
+    #[inline]
+    pub fn while_unchanged<T>(&self, probes: impl FnOnce() -> T) -> Result<T, Error> {
+        self.check_unchanged()?;
+        let answer = probes();
+        self.check_unchanged().map(|()| answer)
+    }
+
+    /// What `check_unchanged` asks, for a host that gives this file away to a table.
+    #[doc(hidden)]
+    #[cfg(feature = "mmap")]
+    pub fn watch(&self) -> Option<Watch> {
+        self.watch.as_ref().map(|(watch, _)| watch.clone())
     }
 
     /// The [name](Game::NAME) of the game that made the table.
@@ -131,7 +207,7 @@ impl<'a> TableFile<'a> {
     ///
     /// # Errors
     ///
-    /// [`Error::Damaged`].
+    /// [`Error::Damaged`] or [`Error::Changed`].
     pub fn verify(&self) -> Result<(), Error> {
         self.verify_range(0..self.header.file_len)
     }
@@ -140,7 +216,7 @@ impl<'a> TableFile<'a> {
     ///
     /// # Errors
     ///
-    /// [`Error::Damaged`].
+    /// [`Error::Damaged`] or [`Error::Changed`].
     pub fn verify_range(&self, bytes: core::ops::Range<u64>) -> Result<(), Error> {
         use crate::format::chunk::LEN;
         let all = self.regions.chunks.numbers();
@@ -152,9 +228,10 @@ impl<'a> TableFile<'a> {
             }
         };
         advise(Access::Sequential);
-        let verified = overlapped.try_for_each(|number| self.verify_chunk(number));
+        let verified =
+            self.while_unchanged(|| overlapped.try_for_each(|number| self.verify_chunk(number)));
         advise(Access::Random);
-        verified
+        verified?
     }
 
     /// Says that probes are about to go through the whole file, so that the system reads ahead.
@@ -199,4 +276,37 @@ impl<'a> TableFile<'a> {
         }
         Ok(leading)
     }
+}
+
+/// Resolves the path only once, so that all that follows is about one file.
+#[cfg(feature = "mmap")]
+fn open_regular_file(
+    path: &std::path::Path,
+) -> std::io::Result<(std::fs::File, std::fs::Metadata)> {
+    let mut options = std::fs::File::options();
+    // Opening a named pipe would otherwise wait for a writer.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        libc::O_NONBLOCK | libc::O_NOCTTY,
+    );
+    let file = options.read(true).open(path)?;
+    match file.metadata()? {
+        metadata if metadata.is_file() => Ok((file, metadata)),
+        _ => Err(std::io::Error::other("not a regular file, so not a table")),
+    }
+}
+
+/// # Safety
+///
+/// As for [`memmap2::Mmap::map`].
+#[cfg(feature = "mmap")]
+#[allow(unsafe_code)]
+unsafe fn map_file(file: &std::fs::File, len: u64) -> std::io::Result<memmap2::Mmap> {
+    // SAFETY: the caller makes the same promise.
+    unsafe { memmap2::Mmap::map(file) }.map_err(|error| {
+        std::io::Error::other(alloc::format!(
+            "cannot map its {len} bytes into memory: {error}"
+        ))
+    })
 }

@@ -23,7 +23,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `mmap` (default) | `map`: tables in memory-mapped files. Implies `std`. |
+//! | `mmap` (default) | [`TableFile::open`] and `map`: tables in memory-mapped files. Implies `std`. |
 //! | `std` | `read`: tables read from a file and verified. Implies `alloc`. |
 //! | `alloc` | Tables that own their bytes, and checked probes that remember what they checked. |
 //! | `embed-difference`, `embed-classic` | The 3×3 table of that rule, compiled in. |
@@ -57,6 +57,8 @@ pub mod rules;
 pub mod staircase;
 mod table;
 pub mod tictactoe;
+#[cfg(feature = "mmap")]
+mod watch;
 mod worth;
 
 pub use any::AnyTable;
@@ -98,4 +100,6 @@ pub mod internal {
     pub use crate::table::source::{Source, Span};
     pub use crate::tictactoe::layout as tictactoe;
     pub use crate::tictactoe::tiny as boards;
+    #[cfg(feature = "mmap")]
+    pub use crate::watch::Watch;
 }

@@ -185,10 +185,12 @@ const char *retrotab_version(void);
 // until this thread's next failure, or its end.
 const char *retrotab_message(void);
 
-// Maps a file, in a time that does not grow with the table. On failure `*table` is null.
+// Opens a file, in a time that does not grow with the table. On failure `*table` is null.
 //
-// Nothing may change the file in place while it is open: reading a page that was cut off raises
-// SIGBUS. Deleting it, or renaming another over it as `retrotab build` does, is safe.
+// A file of up to 1 MiB is read. A larger one is mapped and watched: once it is changed in place,
+// as `cp` changes it, every probe gives RETROTAB_DAMAGED. Watching costs two system calls for each
+// probe or batch, and installs a handler for SIGBUS that passes on every fault but its own.
+// Deleting the file, or renaming another over it as `retrotab build` does, changes nothing.
 retrotab_status retrotab_open(const char *path, struct retrotab_table **table);
 
 // Reads a whole file into memory and verifies it, after which the file may change. On failure

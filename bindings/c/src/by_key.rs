@@ -9,8 +9,8 @@ use retrotab::{Error, Worth};
 use crate::arguments::{input, required, string};
 use crate::position::RETROTAB_NONE;
 use crate::probe::Outcome;
-use crate::status::{Status, guard};
-use crate::table::Handle;
+use crate::status::Status;
+use crate::table::{Handle, guard_reading};
 
 /// An unfinished position of a game that was solved from its rules, as those rules number it.
 #[repr(C)]
@@ -32,7 +32,7 @@ pub unsafe extern "C" fn retrotab_expect_rules(
     parameters: *const i64,
     count: usize,
 ) -> Status {
-    guard(|| {
+    guard_reading(table, || {
         let table = required(table, "table")?.table.by_key()?;
         // SAFETY: the caller passes a string, and an array of that length.
         let (name, parameters) = unsafe {
@@ -76,7 +76,7 @@ fn probe(
     value: Option<&mut MaybeUninit<Outcome>>,
     look_up: fn(&KeyTable<'static>, u64, u128) -> Result<Worth, Error>,
 ) -> Status {
-    guard(|| {
+    guard_reading(table, || {
         let table = required(table, "table")?.table.by_key()?;
         let &Key { tier, low, high } = required(key, "key")?;
         let worth = look_up(table, tier, u128::from(high) << 64 | u128::from(low))?;

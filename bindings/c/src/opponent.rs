@@ -7,8 +7,8 @@ use retrotab::Skill;
 use crate::arguments::required;
 use crate::position::{Position, arguments};
 use crate::probe::Move;
-use crate::status::{Failure, Status, guard};
-use crate::table::Handle;
+use crate::status::{Failure, Status};
+use crate::table::{Handle, guard_reading};
 
 /// The level that sees its own move, and little more.
 pub const RETROTAB_EASY: i32 = 1;
@@ -36,7 +36,7 @@ pub extern "C" fn retrotab_choose_move(
     opponent: Option<&mut Opponent>,
     chosen: Option<&mut MaybeUninit<Move>>,
 ) -> Status {
-    guard(|| {
+    guard_reading(table, || {
         let (opponent, chosen) = (required(opponent, "opponent")?, required(chosen, "chosen")?);
         let skill = match opponent.level {
             RETROTAB_EASY => Skill::Easy,

@@ -10,7 +10,7 @@ use retrotab::{PositionError, Table, Worth};
 use crate::arguments::{check_room, input, output, required};
 use crate::position::{Position, RETROTAB_NONE, arguments, side_code};
 use crate::status::{Failure, Status, guard};
-use crate::table::Handle;
+use crate::table::{Handle, guard_reading};
 
 /// Room for the moves of any position.
 pub const RETROTAB_MAX_MOVES: usize = 32;
@@ -84,7 +84,7 @@ pub extern "C" fn retrotab_value(
     position: Option<&Position>,
     value: Option<&mut MaybeUninit<Outcome>>,
 ) -> Status {
-    guard(|| {
+    guard_reading(table, || {
         let (table, position) = arguments(table, position)?;
         let found = Outcome::of(table.value(position)?);
         required(value, "value")?.write(found);
@@ -114,7 +114,10 @@ pub unsafe extern "C" fn retrotab_values(
             values,
             done,
         };
-        let outcome = required(table, "table")?.table.visit(batch)?;
+        let table = &required(table, "table")?.table;
+        let outcome = table.file().while_unchanged(|| table.visit(batch));
+        // None of the values can be trusted if the file changed on the way.
+        let outcome = outcome.inspect_err(|_| *done = 0)??;
         outcome.map_err(|failure| failure.at(format_args!("positions[{done}]")))
     })
 }
@@ -156,8 +159,9 @@ pub unsafe extern "C" fn retrotab_moves(
     guard(|| {
         // SAFETY: the caller passes room for `capacity` moves.
         let list = unsafe { MoveList::new(moves, capacity, count) }?;
-        let (table, position) = arguments(table, position)?;
-        list.fill(&table.moves(position)?)
+        let (probes, position) = arguments(table, position)?;
+        let file = required(table, "table")?.table.file();
+        list.fill(&file.while_unchanged(|| probes.moves(position))??)
     })
 }
 
@@ -168,7 +172,7 @@ pub extern "C" fn retrotab_best_move(
     position: Option<&Position>,
     best: Option<&mut MaybeUninit<Move>>,
 ) -> Status {
-    guard(|| {
+    guard_reading(table, || {
         let best = required(best, "best")?;
         let (table, position) = arguments(table, position)?;
         best.write(Move::unless_over(table.best_move(position)?)?);
@@ -189,8 +193,9 @@ pub unsafe extern "C" fn retrotab_best_line(
     guard(|| {
         // SAFETY: the caller passes room for `capacity` moves.
         let list = unsafe { MoveList::new(moves, capacity, count) }?;
-        let (table, position) = arguments(table, position)?;
-        list.fill(&table.best_line(position)?)
+        let (probes, position) = arguments(table, position)?;
+        let file = required(table, "table")?.table.file();
+        list.fill(&file.while_unchanged(|| probes.best_line(position))??)
     })
 }
 

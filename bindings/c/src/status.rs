@@ -63,9 +63,10 @@ impl From<Error> for Failure {
             Error::Io(_) => Status::RetrotabIoError,
             Error::Empty | Error::NotATable => Status::RetrotabNotATable,
             Error::NewerVersion { .. } | Error::Unsupported => Status::RetrotabUnsupported,
-            Error::Truncated { .. } | Error::Extended { .. } | Error::Damaged { .. } => {
-                Status::RetrotabDamaged
-            }
+            Error::Truncated { .. }
+            | Error::Extended { .. }
+            | Error::Damaged { .. }
+            | Error::Changed => Status::RetrotabDamaged,
             Error::WrongGame { .. }
             | Error::WrongParameters { .. }
             | Error::NotBuiltIn { .. }

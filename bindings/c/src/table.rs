@@ -23,18 +23,33 @@ pub(crate) fn probes(table: Option<&Handle>) -> Result<&dyn GridTable, Failure> 
     Ok(required(table, "table")?.table.erased()?)
 }
 
-/// Maps a file, in a time that does not grow with the table. On failure `*table` is null.
+/// Like [`guard`], for a call that reads the table's bytes: a changed file fails it.
+#[inline]
+pub(crate) fn guard_reading(
+    table: Option<&Handle>,
+    body: impl FnOnce() -> Result<(), Failure>,
+) -> Status {
+    guard(|| match table {
+        Some(handle) => handle.table.file().while_unchanged(body)?,
+        None => body(),
+    })
+}
+
+/// Opens a file, in a time that does not grow with the table. On failure `*table` is null.
 ///
-/// Nothing may change the file in place while it is open: reading a page that was cut off raises
-/// SIGBUS. Deleting it, or renaming another over it as `retrotab build` does, is safe.
+/// A file of up to 1 MiB is read. A larger one is mapped and watched: once it is changed in place,
+/// as `cp` changes it, every probe gives RETROTAB_DAMAGED. Watching costs two system calls for each
+/// probe or batch, and installs a handler for SIGBUS that passes on every fault but its own.
+/// Deleting the file, or renaming another over it as `retrotab build` does, changes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn retrotab_open(
     path: *const c_char,
     table: Option<&mut MaybeUninit<Option<Box<Handle>>>>,
 ) -> Status {
-    // SAFETY: the caller passes a string, and promises that the file stays as it is.
-    open_into(table, || unsafe {
-        open_path(string(path, "path")?, |path| TableFile::map(path))
+    open_into(table, || {
+        // SAFETY: the caller passes a string.
+        let path = unsafe { string(path, "path") }?;
+        open_path(path, |path| TableFile::open(path))
     })
 }
 

@@ -97,6 +97,6 @@ impl Build {
         watched(progress, |watch| {
             builder.on_progress(watch).to_file(game, path)
         })?;
-        Ok(Source::Mapped(path.clone()))
+        Ok(Source::Opened(path.clone()))
     }
 }

@@ -14,12 +14,11 @@ const VERIFIED_AT_ONCE: u64 = 1 << 20;
 
 pub enum Source {
     Bytes(Vec<u8>),
-    Mapped(PathBuf),
+    Opened(PathBuf),
     Read(PathBuf),
 }
 
 impl Source {
-    #[allow(unsafe_code)]
     pub fn open<T>(self, join: impl FnOnce(TableFile<'static>) -> Result<T, Error>) -> PyResult<T> {
         let (file, path) = match self {
             Source::Bytes(bytes) => {
@@ -27,19 +26,25 @@ impl Source {
                     .and_then(join)
                     .map_err(Raise::raise);
             }
-            // SAFETY: `retrotab.open` asks its caller not to change the file in place.
-            Source::Mapped(path) => (unsafe { TableFile::map(&path) }, path),
+            Source::Opened(path) => (TableFile::open(&path), path),
             Source::Read(path) => (TableFile::read(&path), path),
         };
         file.and_then(join).map_err(|error| in_file(&path, error))
     }
 }
 
+/// Every call that reads a table's bytes goes through here, so that a changed file raises.
+pub fn reading<T>(file: &TableFile<'_>, read: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+    file.while_unchanged(read).map_err(Raise::raise)?
+}
+
 pub fn to_bytes<'py>(py: Python<'py>, file: &TableFile<'_>) -> PyResult<Bound<'py, PyBytes>> {
     // `PyBytes::new` would panic where this raises `MemoryError`.
     PyBytes::new_with(py, file.as_bytes().len(), |copy| {
-        copy.copy_from_slice(file.as_bytes());
-        Ok(())
+        reading(file, || {
+            copy.copy_from_slice(file.as_bytes());
+            Ok(())
+        })
     })
 }
 

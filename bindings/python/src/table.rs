@@ -45,6 +45,10 @@ impl Table {
         self.table.erased().expect("`of` refuses any other game")
     }
 
+    fn reading<T>(&self, read: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+        source::reading(self.table.file(), read)
+    }
+
     /// Runs a probe on the position that a text names.
     fn probe<T, E: Raise>(
         &self,
@@ -52,11 +56,11 @@ impl Table {
         probe: impl FnOnce(&dyn GridTable, AnyPosition) -> Result<T, E>,
     ) -> PyResult<T> {
         let position = self.probes().parse(text).map_err(Raise::raise)?;
-        probe(self.probes(), position).map_err(Raise::raise)
+        self.reading(|| probe(self.probes(), position).map_err(Raise::raise))
     }
 
     fn visit(&self, visitor: impl Visitor<Output = PyResult<()>>) -> PyResult<()> {
-        self.table.visit(visitor).map_err(Raise::raise)?
+        self.reading(|| self.table.visit(visitor).map_err(Raise::raise)?)
     }
 
     fn arrays<'py>(
@@ -64,7 +68,7 @@ impl Table {
         py: Python<'py>,
         visitor: impl Visitor<Output = Result<Arrays, Stop>> + Send,
     ) -> PyResult<(Int8s<'py>, Int8s<'py>)> {
-        let arrays = dataset::finish(py.detach(|| self.table.visit(visitor)))?;
+        let arrays = self.reading(|| dataset::finish(py.detach(|| self.table.visit(visitor))))?;
         Ok((
             arrays.numbers.into_pyarray(py),
             arrays.to_move.into_pyarray(py),
@@ -122,7 +126,7 @@ impl BatchArrays<'_> {
 impl Table {
     #[staticmethod]
     fn open(path: PathBuf, checked: bool) -> PyResult<Table> {
-        Table::of(Source::Mapped(path), checked)
+        Table::of(Source::Opened(path), checked)
     }
 
     #[staticmethod]
@@ -145,8 +149,8 @@ impl Table {
     }
 
     #[getter]
-    fn parameters(&self) -> Vec<i64> {
-        self.table.file().parameters().collect()
+    fn parameters(&self) -> PyResult<Vec<i64>> {
+        self.reading(|| Ok(self.table.file().parameters().collect()))
     }
 
     #[getter]
@@ -341,7 +345,8 @@ impl Table {
 
     /// The fields of the Python class `Tally`, in order, for each ply.
     fn census(&self, py: Python<'_>, selection: Selection) -> PyResult<Vec<[u64; 6]>> {
-        let tallies = dataset::finish(py.detach(|| self.table.visit(Census(selection))))?;
+        let tallies =
+            self.reading(|| dataset::finish(py.detach(|| self.table.visit(Census(selection)))))?;
         let fields = |Tally {
                           ply,
                           finished,

@@ -1,6 +1,8 @@
 """Opening, describing and verifying."""
 
 import errno
+import os
+import shutil
 
 import pytest
 
@@ -72,6 +74,49 @@ def test_a_table_that_was_read_outlasts_any_change_of_its_file(tmp_path):
     assert table.winner("XX./OO./...") == "X"
     with pytest.raises(retrotab.TableError, match=r"board\.rtab: .*empty"):
         retrotab.read(path)
+
+
+def copy_keeping_the_time(source, path):
+    old = path.stat()
+    shutil.copyfile(source, path)
+    os.utime(path, ns=(old.st_atime_ns, old.st_mtime_ns))
+
+
+CHANGES = [shutil.copyfile, copy_keeping_the_time, lambda _, path: path.write_bytes(b"")]
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_small_table_keeps_its_answers_when_its_file_is_changed(tmp_path, change):
+    path = tmp_path / "grid.rtab"
+    tables = retrotab.build_staircase(*known.SAMPLE, path=path), retrotab.open(path)
+    change(GRID, path)
+    for table in tables:
+        assert table.value(table.start) == 2
+        with path.open("wb") as file:
+            file.write(table.to_bytes())
+        assert retrotab.read(path).value("0,0") == 2
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_large_table_raises_once_its_file_is_changed(tmp_path, change):
+    path, other = tmp_path / "classic.rtab", tmp_path / "misere.rtab"
+    retrotab.build_tictactoe(3, 5, rule="misere", path=other)
+    built = retrotab.build_tictactoe(3, 5, rule="classic", path=path)
+    tables = built, retrotab.open(path), retrotab.open(path, checked=False)
+    assert built.nbytes > 2**20
+    assert [table.winner("XX.../OO.../.....") for table in tables] == ["X"] * 3
+    change(other, path)
+    for table in tables:
+        for call, *arguments in [
+            (table.value, table.start),
+            (table.best_line, table.start),
+            (table.values, [table.start]),
+            (table.sample, 1),
+            (table.to_bytes,),
+            (table.verify,),
+        ]:
+            with pytest.raises(retrotab.TableError, match="the file changed"):
+                call(*arguments)
 
 
 def test_reading_verifies(tmp_path):

@@ -19,14 +19,14 @@ def open(
 def open(
     path: StrPath, *, rules: Rules[Any, Any] | None = None, checked: bool = True
 ) -> Table | RulesTable[Any, Any]:
-    """Map a table file, in a time that does not grow with the table.
+    """Open a table file, in a time that does not grow with the table.
 
     If `checked`, each probe tests the checksum of what it reads, so that damage raises
     `TableError` and is never a wrong answer. So does a table of other `rules`.
 
-    The file stays mapped as long as the table lives. Deleting it or building over it is
-    safe, but changing it in place, as `cp` does, is not: answers may come from the new
-    bytes, and reading a page that was cut off ends the process. If that may happen, use `read`.
+    A file of up to 1 MiB is read. A larger one stays mapped as long as the table lives, and once
+    it is changed in place, as `cp` changes it, every probe raises `TableError`. Deleting it or
+    building over it changes nothing.
     """
     if rules is None:
         return wrap(_native.Table.open(path, checked), path, checked)

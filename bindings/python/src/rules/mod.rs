@@ -74,10 +74,10 @@ impl RulesTable {
         question: Question<'_>,
     ) -> PyResult<Vec<MoveFields<'py>>> {
         let calls = Calls::of(rules)?;
-        match self.is_sum() {
+        source::reading(self.table.file(), || match self.is_sum() {
             true => self.answer(Asked::<true>::about(&calls, state)?, question),
             false => self.answer(Asked::<false>::about(&calls, state)?, question),
-        }
+        })
     }
 
     fn answer<'py, const IS_SUM: bool>(
@@ -114,8 +114,10 @@ impl RulesTable {
     }
 
     fn prove<const IS_SUM: bool>(&self, graph: &Graph<'_>) -> PyResult<()> {
-        let table = self.joined(Walked::<IS_SUM>(graph))?;
-        watched(None, |watcher| verify_deep(&table, watcher))
+        source::reading(self.table.file(), || {
+            let table = self.joined(Walked::<IS_SUM>(graph))?;
+            watched(None, |watcher| verify_deep(&table, watcher))
+        })
     }
 }
 
@@ -148,7 +150,7 @@ impl RulesTable {
     #[staticmethod]
     fn open(rules: Object<'_>, path: PathBuf, checked: bool) -> PyResult<Self> {
         let calls = Calls::of(&rules)?;
-        Source::Mapped(path).open(|file| RulesTable::new(file, &calls, checked))
+        Source::Opened(path).open(|file| RulesTable::new(file, &calls, checked))
     }
 
     #[staticmethod]
@@ -181,7 +183,9 @@ impl RulesTable {
     /// Asks for the state's moves only if the table lacks its key, as it lacks all finished ones.
     fn outcome(&self, rules: Object<'_>, state: Object<'_>) -> PyResult<(i64, Option<u32>)> {
         let calls = Calls::of(&rules)?;
-        let (side, worth) = match self.table.value(0, calls.key(&state)?) {
+        let key = calls.key(&state)?;
+        let value = source::reading(self.table.file(), || Ok(self.table.value(0, key)))?;
+        let (side, worth) = match value {
             Ok(worth) => (calls.to_move(&state)?, worth),
             Err(Error::Position(_)) if calls.moves(&state)?.next().transpose()?.is_none() => {
                 let scoring = self.table.summary().scoring;
