@@ -19,6 +19,11 @@ pub enum BuildError {
     },
     #[error("another build is writing {}; wait for it, or choose another output", path.display())]
     Busy { path: PathBuf },
+    #[error("{} {}; choose another output", path.display(), match unreadable {
+        true => "cannot be read, so it may not be a table",
+        false => "exists and is not a table",
+    })]
+    NotATable { path: PathBuf, unreadable: bool },
     #[error("the build was stopped")]
     Stopped,
     #[error("not enough memory: the build needs {} and {} is available", ByteCount(*needed), ByteCount(*available))]
@@ -56,6 +61,21 @@ pub enum BuildError {
     },
     #[error("a board of more than {MOST_CELLS} cells can be solved only into a `tiny` table")]
     OnlyTiny,
+}
+
+impl BuildError {
+    /// Whether the same build may get further another time, so that its work is worth keeping.
+    #[cfg(feature = "files")]
+    pub(crate) fn is_resumable(&self) -> bool {
+        matches!(
+            self,
+            BuildError::Stopped
+                | BuildError::Io { .. }
+                | BuildError::AllocationFailed { .. }
+                | BuildError::NotEnoughDisk { .. }
+                | BuildError::Outgrown { .. }
+        )
+    }
 }
 
 /// A way in which an implementation of [`Game`](retrotab::Game) or of

@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use pyo3::exceptions::{PyBlockingIOError, PyMemoryError, PyOSError, PyValueError};
+use pyo3::exceptions::{
+    PyBlockingIOError, PyFileExistsError, PyMemoryError, PyOSError, PyValueError,
+};
 use pyo3::prelude::*;
 use retrotab::Error;
 use retrotab_build::dataset::DatasetError;
@@ -69,6 +71,9 @@ impl Raise for BuildError {
         let message = self.to_string();
         match self {
             BuildError::Io { path, error } => os_error(&error, &path),
+            BuildError::NotATable { .. } => {
+                PyFileExistsError::new_err(format!("{message}, or replace it with force=True"))
+            }
             BuildError::Busy { .. } => PyBlockingIOError::new_err(message),
             BuildError::NotEnoughDisk { .. } => PyOSError::new_err(message),
             BuildError::NotEnoughMemory { .. }

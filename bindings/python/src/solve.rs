@@ -20,6 +20,7 @@ pub struct Build {
     encoding: Option<Encoding>,
     threads: usize,
     progress: Option<Py<PyAny>>,
+    force: bool,
 }
 
 #[pymethods]
@@ -30,12 +31,14 @@ impl Build {
         encoding: Option<&str>,
         threads: usize,
         progress: Option<Py<PyAny>>,
+        force: bool,
     ) -> PyResult<Build> {
         Ok(Build {
             path,
             encoding: encoding.map(str::parse).transpose().map_err(Raise::raise)?,
             threads,
             progress,
+            force,
         })
     }
 
@@ -77,7 +80,7 @@ impl Build {
 
     /// Fails now if the file cannot be written later.
     pub fn check_output(&self) -> PyResult<()> {
-        let check = |path| Builder::new().check_room(&TicTacToe::default(), path);
+        let check = |path| Builder::new().force(self.force).check_output(path);
         self.path
             .as_ref()
             .map_or(Ok(()), check)
@@ -85,7 +88,7 @@ impl Build {
     }
 
     pub fn solve(&self, game: &impl Buildable) -> PyResult<Source> {
-        let mut builder = Builder::new().threads(self.threads);
+        let mut builder = Builder::new().threads(self.threads).force(self.force);
         if let Some(encoding) = self.encoding {
             builder = builder.encoding(encoding);
         }

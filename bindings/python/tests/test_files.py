@@ -119,6 +119,15 @@ def test_a_large_table_raises_once_its_file_is_changed(tmp_path, change):
                 call(*arguments)
 
 
+def test_a_build_replaces_a_file_that_is_no_table_only_by_force(tmp_path):
+    path = tmp_path / "notes.txt"
+    path.write_text("precious")
+    with pytest.raises(FileExistsError, match=r"notes\.txt exists and is not a table.*force=True"):
+        retrotab.build_tictactoe(path=path)
+    assert path.read_text() == "precious"
+    assert retrotab.build_staircase(*known.SAMPLE, path=path, force=True).value("0,0") == 2
+
+
 def test_reading_verifies(tmp_path):
     data = bytearray(GRID.read_bytes())
     data[len(data) // 2] ^= 1

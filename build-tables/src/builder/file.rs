@@ -1,6 +1,6 @@
 //! Building to a file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Buildable, Builder, check_memory};
 use crate::BuildError;
@@ -19,22 +19,36 @@ pub struct Report {
 }
 
 impl Builder<'_> {
+    /// Checks that a table can be written to `path`, whatever its game. That lets a program fail
+    /// before it does slow work of its own.
+    ///
+    /// # Errors
+    ///
+    /// [`BuildError::Io`] if `path` cannot be replaced, or someone else's file has the name of a
+    /// work file. [`BuildError::NotATable`] if `path` holds anything but a table, unless the build
+    /// is [forced](Builder::force).
+    pub fn check_output(&self, path: impl AsRef<Path>) -> Result<(), BuildError> {
+        let paths = Paths::of(path.as_ref())?;
+        paths.check()?;
+        self.unless_forced(|| paths.check_holds_a_table())
+    }
+
     /// Checks what [`Builder::to_file`] checks first: that `path` can be replaced, and that the
     /// memory and the disk suffice for the least that the build needs.
     ///
     /// # Errors
     ///
-    /// Those of [`Builder::cost`], and [`BuildError::Io`], [`BuildError::NotEnoughMemory`] or
-    /// [`BuildError::NotEnoughDisk`].
+    /// Those of [`Builder::cost`] and [`Builder::check_output`], and
+    /// [`BuildError::NotEnoughMemory`] or [`BuildError::NotEnoughDisk`].
     pub fn check_room(
         &self,
         game: &impl Buildable,
         path: impl AsRef<Path>,
     ) -> Result<(), BuildError> {
-        let (cost, paths) = (game.foreseen_cost(self)?, Paths::of(path.as_ref())?);
-        paths.check()?;
+        let cost = game.foreseen_cost(self)?;
+        self.check_output(&path)?;
         check_memory(cost, 0)?;
-        paths.check_disk(cost.least_disk)
+        Paths::of(path.as_ref())?.check_disk(cost.least_disk)
     }
 
     /// Checks the likely amounts, which are worth a warning.
@@ -49,19 +63,13 @@ impl Builder<'_> {
         Paths::of(path)?.check_disk(cost.disk)
     }
 
-    /// The files that [`Builder::to_file`] overwrites: the table and its two working files.
-    #[doc(hidden)]
-    pub fn files_written(path: &Path) -> Vec<PathBuf> {
-        Paths::of(path).map_or(Vec::new(), |paths| paths.all().into())
-    }
-
     /// Writes the table of `game` to `path`, which it replaces in one step once the table is whole.
     /// A link is followed, and a file keeps its mode and, where the user may set them, its owner
     /// and group.
     ///
-    /// Until then the work is in `path.partial` and `path.journal`. If the build is stopped, killed
-    /// or out of disk, the same call resumes from them. A `tiny` table of a game given by its rules
-    /// also has `path.partial-keys` and `path.journal-keys`.
+    /// Until then the work is in `path.partial`, `path.journal` and files named like them. If the
+    /// build is stopped, killed or out of disk, the same call resumes from them. A game of your own
+    /// resumes only in the very same program, since its rules may have changed in any other.
     ///
     /// # Errors
     ///
@@ -80,20 +88,10 @@ impl Builder<'_> {
         match game.write_table(self, &mut sink, Some(journal)) {
             Ok(written) => Ok(Report {
                 positions: written.positions,
-                bytes: sink.publish()?,
+                bytes: sink.publish(self.force)?,
                 resumed_bytes: written.resumed_bytes,
             }),
-            Err(
-                resumable @ (BuildError::Stopped
-                | BuildError::Io { .. }
-                | BuildError::AllocationFailed { .. }
-                | BuildError::NotEnoughDisk { .. }
-                | BuildError::Outgrown { .. }),
-            ) => Err(resumable),
-            Err(lasting) => {
-                sink.discard();
-                Err(lasting)
-            }
+            Err(error) => Err(sink.abandon(error)),
         }
     }
 }

@@ -20,7 +20,7 @@ use crate::graph::{Alone, Exchange};
 use crate::indexed::Tiny;
 use crate::indexed::engine::{Goal, Job};
 use crate::indexed::packed::PackedWriter;
-use crate::output::{Journal, Sink, Writer};
+use crate::output::{Code, Journal, Sink, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;
 use crate::{BuildError, Cost, Progress, Solvable, machine};
@@ -74,7 +74,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Sets whether to start a build that would be refused for want of room, as where there is
-    /// swap, or the file system compresses.
+    /// swap or the file system compresses, and whether to replace an output that is not a table.
     #[must_use]
     pub fn force(self, force: bool) -> Self {
         Builder { force, ..self }
@@ -195,6 +195,10 @@ impl<'a> Builder<'a> {
     ) -> Result<u64, BuildError> {
         let (encoding, plan) = self.plan(game)?;
         let name = GameName::new(G::NAME).ok_or(BuildError::BadName { name: G::NAME })?;
+        let journal = journal.map(|journal| match G::IS_BUILT_IN {
+            true => journal.written_by(Code::BUILT_IN),
+            false => journal.tied_to_type(std::any::type_name::<G>()),
+        });
         let mut writer = Writer::new(name, game.parameters(), encoding, sink, journal);
         let memory = |threads| plan.cost(game, threads).memory;
         let workers = Workers::fitting(plan.threads(self.threads), memory);

@@ -64,6 +64,7 @@ struct Unindexed<'g> {
     name: GameName,
     parameters: Vec<i64>,
     encoding: Encoding,
+    type_name: &'static str,
 }
 
 impl<'g> Unindexed<'g> {
@@ -82,6 +83,7 @@ impl<'g> Unindexed<'g> {
                 .ok_or(BuildError::BadName { name: R::NAME })?,
             parameters: game.0.parameters().collect(),
             encoding,
+            type_name: std::any::type_name::<R>(),
         })
     }
 
@@ -129,8 +131,12 @@ impl<'g> Unindexed<'g> {
         sink: &'w mut dyn Sink,
         journal: Option<Journal>,
     ) -> Writer<'w> {
-        // Rules are often mended after a build has stopped, and seldom renamed then.
-        let journal = journal.map(|journal| journal.tied_to(self.graph.fingerprint()));
+        // The journal is tied to the program. The fingerprint also notices data that the rules load.
+        let journal = journal.map(|journal| {
+            journal
+                .tied_to_type(self.type_name)
+                .tied_to(self.graph.fingerprint())
+        });
         let parameters = self.parameters.iter().copied();
         Writer::new(self.name, parameters, encoding, sink, journal)
     }

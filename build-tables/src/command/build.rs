@@ -81,7 +81,7 @@ pub struct Options {
     /// Print the positions, memory and disk needed, and build nothing
     #[arg(long)]
     dry_run: bool,
-    /// Build even if the memory or the disk seems too small
+    /// Build even if the memory or the disk seems too small, or the output is not a table
     #[arg(long)]
     force: bool,
 }
@@ -131,11 +131,7 @@ pub fn run(args: Args) -> Result<()> {
         }
         GameArgs::Staircase { scores, options } => {
             if let Some(output) = &options.output
-                && let Some(input) = scores.sources().find(|input| {
-                    Builder::files_written(output)
-                        .iter()
-                        .any(|path| input.is_at(path))
-                })
+                && let Some(input) = scores.sources().find(|input| input.is_at(output))
             {
                 bail!(
                     "writing {} would destroy the input, {input}; choose another output",
@@ -226,6 +222,7 @@ fn with_advice(error: BuildError) -> anyhow::Error {
         BuildError::NotEnoughMemory { .. }
         | BuildError::NotEnoughDisk { .. }
         | BuildError::Outgrown { .. } => anyhow!("{error}; --force tries all the same"),
+        BuildError::NotATable { .. } => anyhow!("{error}, or replace it with --force"),
         _ => error.into(),
     }
 }

@@ -19,8 +19,6 @@ use crate::output::Writer;
 const SHARD_KEYS: u64 = 1 << 15;
 /// The writing process holds so many blobs of others at a time.
 const BLOBS_A_ROUND: u32 = 16;
-/// A build stops while the disk still has this much free.
-const SPARE_DISK: u64 = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -168,8 +166,7 @@ impl<'a, 'w> Archive<'a, 'w> {
             let mut arrived = site.exchange.deliver(due.map(parcel).collect())?;
             arrived.sort_by_key(|parcel| parcel.from);
             if !site.force {
-                self.writer
-                    .check_disk(8 * words_in(&arrived) as u64 + SPARE_DISK.min(self.len()))?;
+                self.writer.check_disk(8 * words_in(&arrived) as u64)?;
             }
             for parcel in arrived {
                 self.writer.append(bytemuck::cast_slice(&parcel.words))?;

@@ -16,6 +16,10 @@ use crate::indexed::staircase::kernel as staircase;
 /// A game that [`Builder`](crate::Builder) can solve. For a game of your own the whole
 /// implementation is `impl Solvable for MyGame {}`. The built-in games bring faster kernels.
 pub trait Solvable: Game + Sync + Sized {
+    /// The rules of a built-in game change only with the release.
+    #[doc(hidden)]
+    const IS_BUILT_IN: bool = false;
+
     #[doc(hidden)]
     fn forecast(&self) -> Result<Forecast, BuildError> {
         general::forecast(self)
@@ -45,6 +49,8 @@ pub trait Solvable: Game + Sync + Sized {
 }
 
 impl Solvable for TicTacToe {
+    const IS_BUILT_IN: bool = true;
+
     fn forecast(&self) -> Result<Forecast, BuildError> {
         match self.usual_encoding() {
             Encoding::Tiny => Err(BuildError::OnlyTiny),
@@ -69,6 +75,8 @@ impl Solvable for TicTacToe {
 }
 
 impl Solvable for Staircase<'_> {
+    const IS_BUILT_IN: bool = true;
+
     fn forecast(&self) -> Result<Forecast, BuildError> {
         Ok(staircase::forecast(self))
     }

@@ -48,6 +48,29 @@ pub fn is_mount_point(path: &Path) -> bool {
     mounts(&read("/proc/self/mountinfo")).any(|mount| mount.point == path)
 }
 
+/// The executable or shared library that this code was loaded from, even if a compiler has since put
+/// another at its path. A library that was replaced can no longer be opened.
+pub fn program_file() -> Option<fs::File> {
+    const EXECUTABLE: &str = "/proc/self/exe";
+    let path = own_code_path()?;
+    if fs::read_link(EXECUTABLE).is_ok_and(|executable| executable == path) {
+        return fs::File::open(EXECUTABLE).ok();
+    }
+    // Linux adds " (deleted)" to the path of a file that was replaced, so ask again once it is open.
+    let library = fs::File::open(&path).ok()?;
+    (own_code_path()? == path).then_some(library)
+}
+
+fn own_code_path() -> Option<PathBuf> {
+    let address = (own_code_path as *const ()).addr();
+    read("/proc/self/maps").lines().find_map(|line| {
+        let (start, end) = line.split_once(' ')?.0.split_once('-')?;
+        let [start, end] = [start, end].map(|hex| usize::from_str_radix(hex, 16).ok());
+        let path = &line[line.find('/')?..];
+        (start?..end?).contains(&address).then(|| path.into())
+    })
+}
+
 pub(super) struct Mount<'m> {
     /// The folder of the file system that appears at `point`.
     pub root: PathBuf,

@@ -1,5 +1,6 @@
-//! What the machine has room for, now. An amount is `None` where there is no limit or the system
-//! does not say, and then a failed allocation or write is the refusal.
+//! What the system says about free memory, free disk and the running program. An amount is `None`
+//! where there is no limit or the system does not say. A build then goes on until an allocation or a
+//! write fails.
 
 #[cfg(target_os = "linux")]
 mod cgroup;
@@ -8,6 +9,7 @@ mod cgroup;
 mod system;
 
 use crate::BuildError;
+pub(crate) use system::program_file;
 #[cfg(feature = "files")]
 pub(crate) use system::{available_disk, is_mount_point};
 

@@ -3,16 +3,14 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::thread::JoinHandle;
 
-use super::{Journal, Paths, Sink, open_work_file, work_file};
+use super::sync::Syncer;
+use super::{Journal, Paths, Sink, work_file};
 use crate::BuildError;
 use crate::cost::HUGE_PAGE;
 
-/// The system would hold written pages back, and leave all the waiting for the last sync.
+/// Syncing as the table grows spreads out the waiting, which would otherwise all come at the end.
 const SYNC_EVERY: usize = 32 << 20;
-/// It makes one system call.
-const SYNC_STACK: usize = 64 << 10;
 
 pub struct FileSink {
     paths: Paths,
@@ -23,31 +21,26 @@ pub struct FileSink {
     len: u64,
     unwritten: Vec<u8>,
     unsynced: usize,
-    syncing: Option<JoinHandle<io::Result<()>>>,
-    scratch: Option<Paths>,
+    syncer: Syncer,
 }
 
 impl FileSink {
     pub fn open(paths: Paths) -> Result<FileSink, BuildError> {
         paths.check_work_files()?;
-        // The old table may be private, and the new one takes its mode only at the end.
-        let open = |path: &Path| {
-            let opened = open_work_file(path, paths.table.exists());
-            opened.map_err(|error| paths.failed_to_open(path, error))
-        };
-        let journal = open(&paths.journal)?;
+        let journal = paths.open(&paths.journal)?;
         if !lock(&journal, &paths.journal).map_err(|error| paths.failed(error))? {
             return Err(BuildError::Busy { path: paths.table });
         }
+        let partial = paths.open(&paths.partial)?;
+        let to_sync = partial.try_clone().map_err(|error| paths.failed(error))?;
         Ok(FileSink {
-            partial: open(&paths.partial)?,
+            syncer: Syncer::new(to_sync, paths.partial.clone()),
+            partial,
             paths,
             journal,
             len: 0,
             unwritten: Vec::with_capacity(HUGE_PAGE as usize),
             unsynced: 0,
-            syncing: None,
-            scratch: None,
         })
     }
 
@@ -57,16 +50,16 @@ impl FileSink {
     }
 
     /// Puts the finished table in place, and returns its length. After an error the old one stands.
-    pub fn publish(mut self) -> Result<u64, BuildError> {
-        self.attempt(|sink| {
-            sink.await_sync()?;
-            sink.partial.sync_all()?;
-            sink.replace_table()
-        })?;
-        // The table is in place, so these cannot fail the build. Syncing a folder takes the right
-        // to list it, and without the sync a power cut can only bring the old table back.
-        self.scratch.iter().for_each(Paths::remove_work_files);
-        let _ = fs::remove_file(&self.paths.journal);
+    pub fn publish(mut self, force: bool) -> Result<u64, BuildError> {
+        self.attempt(|sink| sink.syncer.finish())?;
+        if !force {
+            // Another file may have been saved there during a long build.
+            self.paths.check_holds_a_table()?;
+        }
+        self.attempt(|sink| sink.replace_table())?;
+        // The table is in place, so nothing below can fail the build. Syncing a folder takes the
+        // right to list it, and without that sync a power cut can only bring the old table back.
+        self.paths.remove_work_files();
         #[cfg(unix)]
         let _ = File::open(self.paths.folder()).and_then(|folder| folder.sync_all());
         Ok(self.len)
@@ -85,10 +78,23 @@ impl FileSink {
         fs::rename(partial, table)
     }
 
-    /// Removes work that can never be resumed.
-    pub fn discard(self) {
-        self.scratch.iter().for_each(Paths::remove_work_files);
-        self.paths.remove_work_files();
+    /// Ends a build that failed with `error`, and removes work that can never be resumed. A failed
+    /// sync is reported instead, since it may be the cause.
+    pub fn abandon(mut self, error: BuildError) -> BuildError {
+        let error = self
+            .attempt(|sink| sink.syncer.wait())
+            .err()
+            .unwrap_or(error);
+        if !error.is_resumable() {
+            self.paths.remove_work_files();
+        }
+        error
+    }
+
+    fn open_scratch(&self) -> Result<FileSink, BuildError> {
+        let mut scratch = FileSink::open(self.paths.scratch())?;
+        scratch.syncer.report_to(&self.syncer);
+        Ok(scratch)
     }
 
     fn attempt<T>(
@@ -111,23 +117,11 @@ impl FileSink {
     }
 
     fn sync_in_background(&mut self) -> io::Result<()> {
-        if self.unsynced >= SYNC_EVERY && self.syncing.as_ref().is_none_or(JoinHandle::is_finished)
-        {
-            self.await_sync()?;
-            let partial = self.partial.try_clone()?;
-            // Where no thread can start, the last sync does it all.
-            let thread = std::thread::Builder::new().stack_size(SYNC_STACK);
-            self.syncing = thread.spawn(move || partial.sync_data()).ok();
+        if self.unsynced >= SYNC_EVERY && self.syncer.is_idle() {
             self.unsynced = 0;
+            self.syncer.start()?;
         }
         Ok(())
-    }
-
-    fn await_sync(&mut self) -> io::Result<()> {
-        let syncing = self.syncing.take();
-        syncing.map_or(Ok(()), |thread| {
-            thread.join().expect("syncing does not panic")
-        })
     }
 }
 
@@ -169,7 +163,7 @@ impl Sink for FileSink {
         self.attempt(|sink| {
             sink.write_out()?;
             sink.len = len;
-            sink.partial.set_len(len)
+            sink.syncer.truncate(len)
         })
     }
 
@@ -178,8 +172,7 @@ impl Sink for FileSink {
     }
 
     fn scratch(&mut self) -> Result<(Box<dyn Sink>, Option<Journal>), BuildError> {
-        let mut sink = FileSink::open(self.paths.scratch())?;
-        self.scratch = Some(self.paths.scratch());
+        let mut sink = self.open_scratch()?;
         let journal = sink.journal()?;
         Ok((Box::new(sink), Some(journal)))
     }
@@ -189,6 +182,8 @@ impl Drop for FileSink {
     /// A stopped build keeps all it can. The journal's digests catch a write that fails here.
     fn drop(&mut self) {
         let _ = self.write_out();
+        // A failed sync cuts the file, which must happen before the next build can take the lock.
+        self.syncer.join();
         // Closing is not enough: a child that the program has forked meanwhile shares the lock.
         let _ = self.journal.unlock();
     }
@@ -206,7 +201,10 @@ fn lock(journal: &File, path: &Path) -> io::Result<bool> {
 
 #[cfg(test)]
 mod tests {
+    use retrotab::{Encoding, GameName};
+
     use super::*;
+    use crate::output::{Code, Writer};
 
     #[test]
     fn the_lock_ends_with_the_build_though_a_forked_child_shares_the_file() {
@@ -217,5 +215,81 @@ mod tests {
         assert!(matches!(open(), Err(BuildError::Busy { .. })));
         drop(first);
         assert!(open().is_ok());
+    }
+
+    fn sink_at(table: &Path) -> FileSink {
+        FileSink::open(Paths::of(table).unwrap()).unwrap()
+    }
+
+    fn writer<'w>(sink: &'w mut FileSink, code: Code) -> Writer<'w> {
+        let journal = sink.journal().unwrap().written_by(code);
+        let name = GameName::new("game").unwrap();
+        Writer::new(name, [].into_iter(), Encoding::Fast, sink, Some(journal))
+    }
+
+    /// Takes over what there is, adds a level for each of `notes`, and returns the notes taken over.
+    fn resume(sink: &mut FileSink, code: Code, notes: &[u8]) -> Vec<u8> {
+        let mut writer = writer(sink, code);
+        let kept = std::iter::from_fn(|| writer.replay().unwrap())
+            .flatten()
+            .collect();
+        for &note in notes {
+            writer.append(&[note; 5000]).unwrap();
+            writer.checkpoint(&[note]).unwrap();
+        }
+        writer.flush().unwrap();
+        kept
+    }
+
+    #[test]
+    fn after_a_failed_sync_only_what_was_synced_before_is_resumed() {
+        for is_in_background in [false, true] {
+            let folder = tempfile::tempdir().unwrap();
+            let table = folder.path().join("t.rtab");
+            let mut sink = sink_at(&table);
+            resume(&mut sink, Code::BUILT_IN, &[1, 2]);
+            sink.syncer.finish().unwrap();
+            sink.journal.seek(SeekFrom::Start(8)).unwrap();
+            assert_eq!(resume(&mut sink, Code::BUILT_IN, &[3, 4]), [1, 2]);
+            sink.syncer.fail_from_now_on();
+            let error = if is_in_background {
+                sink.syncer.start().unwrap();
+                sink.abandon(BuildError::Stopped)
+            } else {
+                sink.publish(false).unwrap_err()
+            };
+            assert!(error.to_string().contains("the disk failed"), "{error}");
+            assert_eq!(resume(&mut sink_at(&table), Code::BUILT_IN, &[]), [1, 2]);
+        }
+    }
+
+    #[test]
+    fn a_failed_sync_of_a_second_table_fails_the_build() {
+        let folder = tempfile::tempdir().unwrap();
+        let sink = sink_at(&folder.path().join("t.rtab"));
+        let mut scratch = sink.open_scratch().unwrap();
+        scratch.syncer.fail_from_now_on();
+        scratch.syncer.start().unwrap();
+        drop(scratch);
+        assert!(
+            sink.publish(false)
+                .unwrap_err()
+                .to_string()
+                .contains("the disk failed")
+        );
+    }
+
+    #[test]
+    fn work_is_resumed_only_by_the_code_that_did_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let kept = |first, second| {
+            let table = tempfile::tempdir_in(&folder).unwrap().keep().join("t.rtab");
+            resume(&mut sink_at(&table), first, &[1]);
+            resume(&mut sink_at(&table), second, &[]) == [1]
+        };
+        let [one, other, unknown] = [Some(1), Some(2), None].map(Code::Hashed);
+        assert!(kept(one, one) && kept(Code::ThisProgram, Code::ThisProgram));
+        assert!(!kept(one, other) && !kept(one, Code::ThisProgram));
+        assert!(!kept(unknown, unknown) && !kept(one, unknown));
     }
 }

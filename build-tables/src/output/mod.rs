@@ -3,6 +3,7 @@
 #[cfg(all(feature = "files", unix))]
 mod access;
 mod checksums;
+mod code;
 #[cfg(feature = "files")]
 mod file_sink;
 mod journal;
@@ -10,15 +11,19 @@ mod journal;
 mod paths;
 mod sink;
 #[cfg(feature = "files")]
+mod sync;
+#[cfg(feature = "files")]
 mod work_file;
 mod writer;
 
+pub use code::Code;
 #[cfg(feature = "files")]
 pub use file_sink::FileSink;
 pub use journal::Journal;
 #[cfg(feature = "files")]
 pub use paths::Paths;
 pub use sink::{Nowhere, Sink};
-#[cfg(feature = "files")]
-pub use work_file::open_work_file;
 pub use writer::Writer;
+
+/// The first bytes of every work file. A build overwrites or deletes no other file beside its output.
+pub const WORK_SIGNATURE: [u8; 8] = *b"\x89RTABWRK";

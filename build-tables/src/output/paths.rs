@@ -1,11 +1,19 @@
-//! The output file and the two working files beside it.
+//! The output file and the work files beside it.
+//!
+//! The work files of `FILE` are `FILE.partial`, `FILE.journal`, and any `FILE.partial-NAME` or
+//! `FILE.journal-NAME` where `NAME` has no dot. Such a file is ours only if it is empty or starts
+//! with the [work signature](super::WORK_SIGNATURE). A finished table loses its signature before it
+//! is renamed, so it is ours too while its journal lies beside it.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::work_file;
+use super::work_file::{self, Contents};
 use crate::{BuildError, machine};
+
+/// The suffix of the work files in which a `tiny` build keeps its keys.
+const KEYS: &str = "-keys";
 
 pub struct Paths {
     pub(super) table: PathBuf,
@@ -16,30 +24,59 @@ pub struct Paths {
 impl Paths {
     pub fn of(output: &Path) -> Result<Paths, BuildError> {
         let table = resolve(output).map_err(|error| failed(output, error))?;
-        Ok(Paths {
-            partial: table.with_added_extension("partial"),
-            journal: table.with_added_extension("journal"),
-            table,
-        })
+        Ok(Paths::with_suffix(&table, ""))
     }
 
-    /// Those of a second table that a build of this one works in.
+    /// The paths of a second table that a build of this one works in.
     pub(super) fn scratch(&self) -> Paths {
+        Paths::with_suffix(&self.table, KEYS)
+    }
+
+    fn with_suffix(table: &Path, suffix: &str) -> Paths {
         Paths {
-            partial: self.table.with_added_extension("partial-keys"),
-            journal: self.table.with_added_extension("journal-keys"),
-            table: self.table.clone(),
+            partial: table.with_added_extension(format!("partial{suffix}")),
+            journal: table.with_added_extension(format!("journal{suffix}")),
+            table: table.into(),
         }
     }
 
-    /// The error that led here, if any, matters more than one of its own.
-    pub(super) fn remove_work_files(&self) {
-        let _ = fs::remove_file(&self.partial);
-        let _ = fs::remove_file(&self.journal);
+    /// Opens one of this pair of work files. It is private if there is an old table, since that may
+    /// be private, and the new one takes its mode only at the end.
+    pub(super) fn open(&self, work_file: &Path) -> Result<File, BuildError> {
+        work_file::open_signed(work_file, self.table.exists()).map_err(|error| {
+            // A file that is there is the obstacle. Otherwise the folder is.
+            match work_file.exists() {
+                true => failed(work_file, error),
+                false => self.failed(error),
+            }
+        })
     }
 
-    pub fn all(self) -> [PathBuf; 3] {
-        [self.table, self.partial, self.journal]
+    /// Removes every work file of this output, whichever build left it. Failures are ignored: they
+    /// must neither fail a finished build nor hide the error that ended one.
+    pub(super) fn remove_work_files(&self) {
+        let listed = fs::read_dir(self.folder()).into_iter().flatten().flatten();
+        let mut suffixes: Vec<_> = listed
+            .filter_map(|entry| self.suffix_of(&entry.path()))
+            .collect();
+        // The folder may not be listable. The plain journal goes last, because it holds the lock.
+        suffixes.extend([KEYS.into(), String::new()]);
+        for suffix in suffixes {
+            let pair = Paths::with_suffix(&self.table, &suffix);
+            for path in [&pair.partial, &pair.journal] {
+                if pair.check_ours(path).is_ok() {
+                    let _ = fs::remove_file(path);
+                }
+            }
+        }
+    }
+
+    /// The `-NAME` of a file that is named like a further work file of this output.
+    fn suffix_of(&self, path: &Path) -> Option<String> {
+        let extension = path.extension()?.to_str()?;
+        let suffix = (extension.strip_prefix("partial")).or(extension.strip_prefix("journal"))?;
+        (suffix.starts_with('-') && path.file_stem() == self.table.file_name())
+            .then(|| suffix.into())
     }
 
     pub fn folder(&self) -> &Path {
@@ -56,9 +93,33 @@ impl Paths {
         files.try_for_each(|path| check_replaceable(path).map_err(|error| failed(path, error)))
     }
 
+    /// Checks that replacing the output would lose nothing but a table.
+    pub fn check_holds_a_table(&self) -> Result<(), BuildError> {
+        let contents = match self.table.is_file() {
+            true => File::open(&self.table).and_then(|file| Contents::of(&file)),
+            false => Ok(Contents::Nothing),
+        };
+        match contents {
+            Ok(Contents::Nothing | Contents::Table) => Ok(()),
+            // A file that cannot be read may be anything.
+            _ => Err(BuildError::NotATable {
+                path: self.table.clone(),
+                unreadable: contents.is_err(),
+            }),
+        }
+    }
+
     pub(super) fn check_work_files(&self) -> Result<(), BuildError> {
         let mut files = [&self.partial, &self.journal].into_iter();
-        files.try_for_each(|path| work_file::check(path).map_err(|error| failed(path, error)))
+        files.try_for_each(|path| self.check_ours(path).map_err(|error| failed(path, error)))
+    }
+
+    fn check_ours(&self, work_file: &Path) -> io::Result<()> {
+        match Contents::at(work_file)? {
+            Contents::Nothing | Contents::Work => Ok(()),
+            Contents::Table if Contents::at(&self.journal)? == Contents::Work => Ok(()),
+            _ => Err(work_file::not_ours()),
+        }
     }
 
     /// Checks that there is room for a table of so many bytes.
@@ -75,14 +136,6 @@ impl Paths {
     pub(super) fn failed(&self, error: io::Error) -> BuildError {
         failed(&self.table, error)
     }
-
-    /// A work file that cannot be opened is named if it is there, and so is the obstacle.
-    pub(super) fn failed_to_open(&self, work_file: &Path, error: io::Error) -> BuildError {
-        match work_file.exists() {
-            true => failed(work_file, error),
-            false => self.failed(error),
-        }
-    }
 }
 
 fn failed(path: &Path, error: io::Error) -> BuildError {
@@ -90,18 +143,17 @@ fn failed(path: &Path, error: io::Error) -> BuildError {
     BuildError::Io { path, error }
 }
 
-/// The file that `output` stands for, which need not exist yet. A rename would replace a link or a
-/// device itself.
+/// The file that `output` stands for, which need not exist yet. Links are followed, because a rename
+/// would replace the link itself. `canonicalize` is avoided, since on Windows it adds `\\?\`.
 fn resolve(output: &Path) -> io::Result<PathBuf> {
     match output.metadata() {
-        Ok(existing) if existing.is_file() => output.canonicalize(),
-        Ok(_) => Err(io::Error::other("it is not a regular file")),
+        Ok(existing) if !existing.is_file() => Err(io::Error::other("it is not a regular file")),
         // A loop of links ends here.
         Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-        Err(_) if output.to_string_lossy().ends_with(std::path::is_separator) => {
+        _ if output.to_string_lossy().ends_with(std::path::is_separator) => {
             Err(io::Error::other("it names a folder"))
         }
-        Err(_) => match output.read_link() {
+        _ => match output.read_link() {
             Ok(target) => resolve(&output.with_file_name(target)),
             Err(_) => std::path::absolute(output),
         },
@@ -129,7 +181,7 @@ fn check_replaceable(path: &Path) -> io::Result<()> {
         {
             refused(error.kind(), error.to_string())
         }
-        _ if machine::is_mount_point(path) => refused(
+        _ if machine::is_mount_point(&path.canonicalize()?) => refused(
             ErrorKind::ResourceBusy,
             "it is a mount point; mount its folder instead".into(),
         ),

@@ -1,30 +1,72 @@
-//! The files that a build works in. Their names can be foreseen, so what stands at one may be a
-//! link to something precious, or a pipe that never opens.
+//! The files that a build works in. What stands at one of their names may be someone else's file, a
+//! link to something precious, or a pipe that never opens. None of those is touched.
 
 use std::fs::{File, Metadata, OpenOptions};
-use std::io;
+use std::io::{self, Read, Write};
 #[cfg(unix)]
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
+use retrotab::{Error, TableFile};
 use same_file::Handle;
 
-/// Opens or creates a plain file that has no other name. Only its owner can open a private one.
+use super::WORK_SIGNATURE;
+
+/// What a file holds, going by its first bytes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Contents {
+    /// The file is empty or absent.
+    Nothing,
+    Work,
+    /// A table, which may be damaged or truncated.
+    Table,
+    Other,
+}
+
+impl Contents {
+    /// Leaves `file` just after the place of the signature.
+    pub fn of(file: &File) -> io::Result<Contents> {
+        let mut start = Vec::new();
+        file.take(WORK_SIGNATURE.len() as u64)
+            .read_to_end(&mut start)?;
+        Ok(match TableFile::from_bytes(&start) {
+            Err(Error::Empty) => Contents::Nothing,
+            _ if start == WORK_SIGNATURE => Contents::Work,
+            Err(Error::NotATable) => Contents::Other,
+            _ => Contents::Table,
+        })
+    }
+
+    /// Fails unless `path` is absent, or a plain file that has no other name.
+    pub fn at(path: &Path) -> io::Result<Contents> {
+        match path.symlink_metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Contents::Nothing),
+            found => {
+                check_kind(&found?)?;
+                Contents::of(&open(path, &options())?)
+            }
+        }
+    }
+}
+
+/// Opens or creates a file that has been found to be ours, signs it if it is empty, and leaves it
+/// just after the signature. Only its owner can open a private one.
 #[cfg_attr(not(unix), allow(unused_variables))]
-pub fn open_work_file(path: &Path, is_private: bool) -> io::Result<File> {
-    check(path)?;
+pub(super) fn open_signed(path: &Path, is_private: bool) -> io::Result<File> {
     let mut options = options();
     #[cfg(unix)]
     options.mode(if is_private { 0o600 } else { 0o666 });
-    open(path, options.write(true).create(true))
+    let mut file = open(path, options.write(true).create(true))?;
+    match Contents::of(&file)? {
+        Contents::Nothing => file.write_all(&WORK_SIGNATURE)?,
+        Contents::Work | Contents::Table => {}
+        Contents::Other => return Err(not_ours()),
+    }
+    Ok(file)
 }
 
-/// Checks that nothing but a work file stands at `path`.
-pub(super) fn check(path: &Path) -> io::Result<()> {
-    match path.symlink_metadata() {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        found => check_kind(&found?),
-    }
+pub(super) fn not_ours() -> io::Error {
+    in_the_way("it is not one of retrotab's work files")
 }
 
 /// Whether `path` still names `file`.
@@ -56,6 +98,10 @@ fn check_kind(found: &Metadata) -> io::Result<()> {
         _ if found.nlink() > 1 => "it is a hard link",
         _ => return Ok(()),
     };
+    Err(in_the_way(fault))
+}
+
+fn in_the_way(fault: &str) -> io::Error {
     let advice = "and the build works under that name; remove it, or choose another output";
-    Err(io::Error::other(format!("{fault}, {advice}")))
+    io::Error::new(io::ErrorKind::AlreadyExists, format!("{fault}, {advice}"))
 }

@@ -1,4 +1,4 @@
-//! The frame of a table: its header, parameters and checksums, round the bytes of an encoding.
+//! The frame of a table: its header, parameters and checksums, around the bytes of an encoding.
 
 use retrotab::internal::chunk::{Chunks, checksum};
 use retrotab::internal::header::{self, Header, encode_parameters};
@@ -6,7 +6,7 @@ use retrotab::internal::section;
 use retrotab::{Encoding, GameName};
 
 use super::checksums::Checksums;
-use super::{Journal, Sink};
+use super::{Journal, Sink, WORK_SIGNATURE};
 use crate::BuildError;
 
 /// Small enough to hash from the cache.
@@ -18,8 +18,8 @@ pub struct Writer<'w> {
     sink: &'w mut dyn Sink,
     journal: Option<Journal>,
     header: Header,
-    /// A blank header, so that an unfinished file is no table, and then the parameters. It is
-    /// written when replaying ends.
+    /// The work signature in place of the header, so that an unfinished file is no table, and then
+    /// the parameters. It is written when replaying ends.
     front: Option<Vec<u8>>,
     values_start: u64,
     checksums: Checksums,
@@ -36,7 +36,8 @@ impl<'w> Writer<'w> {
         sink: &'w mut dyn Sink,
         mut journal: Option<Journal>,
     ) -> Self {
-        let mut front = vec![0; header::LEN];
+        let mut front = WORK_SIGNATURE.to_vec();
+        front.resize(header::LEN, 0);
         front.extend(encode_parameters(parameters));
         let parameters = &front[header::LEN..];
         let header = Header {
@@ -129,7 +130,8 @@ impl<'w> Writer<'w> {
         self.sink.append(bytes)
     }
 
-    /// A kill otherwise loses up to a huge page, which matters only where bytes are slow to make.
+    /// Writes out what is held back. A kill otherwise loses up to 2 MiB, which matters only where
+    /// bytes are slow to make.
     pub fn flush(&mut self) -> Result<(), BuildError> {
         self.sink.flush()
     }
@@ -190,6 +192,7 @@ impl<'w> Writer<'w> {
             file_len: chunks.file_len().expect("the file has been written"),
             ..self.header
         };
+        self.journal.iter_mut().for_each(Journal::finish);
         self.sink.write_front(&header.encode())
     }
 }

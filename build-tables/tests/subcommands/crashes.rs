@@ -280,16 +280,26 @@ fn an_output_that_is_the_input_is_refused() {
     fs::write(at("in.partial"), &text).unwrap();
     fs::hard_link(at("in.partial"), at("hard")).unwrap();
     std::os::unix::fs::symlink(at("in.partial"), at("soft")).unwrap();
-    for output in ["in.partial", "./in.partial", "hard", "soft", "in"] {
+    for output in ["in.partial", "./in.partial", "hard", "soft"] {
         run(&[
             &"build",
             &"staircase",
             &at("in.partial"),
+            &"--force",
             &"-o",
             &at(output),
         ])
         .refused(&["would destroy the input"]);
     }
+    run(&[
+        &"build",
+        &"staircase",
+        &at("in.partial"),
+        &"--force",
+        &"-o",
+        &at("in"),
+    ])
+    .refused(&["in.partial", "not one of retrotab's work files"]);
     assert_eq!(fs::read_to_string(at("in.partial")).unwrap(), text);
 }
 
@@ -336,5 +346,39 @@ fn every_kind_of_build_resumes_from_any_point() {
     check(&crate::fixtures::Counting(200), Encoding::ALL);
     for &rule in Rule::ALL {
         check(&TicTacToe::new(3, 4, 3, rule).unwrap(), Encoding::KNOWN);
+    }
+}
+
+/// Copies of this test program stand for a user's program before and after its rules were mended.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_game_of_ones_own_resumes_only_in_the_same_program() {
+    const NAME: &str = "crashes::a_game_of_ones_own_resumes_only_in_the_same_program";
+    let game = crate::fixtures::Counting(200);
+    if let Some(path) = std::env::var_os("STOPPED_BUILD") {
+        return stop_at(50, &game, Encoding::Fast, path.as_ref());
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (copy, path) = (folder.path().join("copy"), folder.path().join("t.rtab"));
+    for (extra, resumes) in [("", true), ("mended", false)] {
+        // The shell makes the copy, since a file that this process is writing cannot be run.
+        let script = r#"cp "$0" "$1" && printf %s "$2" >>"$1" && "$1" --exact "$3""#;
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", script])
+            .arg(std::env::current_exe().unwrap())
+            .arg(&copy)
+            .args([extra, NAME]);
+        assert!(
+            shell
+                .env("STOPPED_BUILD", &path)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        assert!(path.with_extension("rtab.journal").exists());
+        let report = Builder::new().to_file(&game, &path).unwrap();
+        assert_eq!(report.resumed_bytes > 0, resumes);
     }
 }

@@ -9,12 +9,13 @@ use std::path::Path;
 use std::process::Command;
 
 use retrotab::tictactoe::{Rule, TicTacToe};
-use retrotab_build::Builder;
+use retrotab_build::{BuildError, Builder};
 
 use crate::common::desk::{Desk, NOBODY};
 use crate::common::{Run, feed, run};
 
 const TABLE: &[u8] = include_bytes!("../../../tables/tictactoe.rtab");
+const OLD: &[u8] = include_bytes!("../../../tables/staircase-sample.rtab");
 const WORK_FILES: [&str; 2] = ["t.rtab.partial", "t.rtab.journal"];
 
 fn build(output: &Path) -> Run {
@@ -52,11 +53,105 @@ fn a_work_file_is_never_a_link_a_pipe_or_a_folder() {
     }
 }
 
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = folder.read_dir().unwrap();
+    let mut names: Vec<_> = entries
+        .map(|it| it.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn someone_elses_file_under_a_work_files_name_is_left_alone() {
+    for contents in [b"accounts", &[0; 200][..], TABLE] {
+        for name in WORK_FILES {
+            let folder = tempfile::tempdir().unwrap();
+            let at = |name| folder.path().join(name);
+            fs::write(at(name), contents).unwrap();
+            build(&at("t.rtab")).refused(&[name, "remove it"]);
+            run(&[&"build", &"tictactoe", &"--force", &"-o", &at("t.rtab")]).refused(&[name]);
+            assert!(fs::read(at(name)).unwrap() == contents);
+            assert_eq!(names_in(folder.path()), [name]);
+        }
+    }
+}
+
+#[test]
+fn an_output_that_is_no_table_is_replaced_only_by_force() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("main.c");
+    fs::write(&output, "int main;").unwrap();
+    build(&output).refused(&["main.c exists and is not a table", "--force"]);
+    assert_eq!(fs::read(&output).unwrap(), b"int main;");
+    assert_eq!(names_in(folder.path()), ["main.c"]);
+    run(&[&"build", &"tictactoe", &"--force", &"-o", &output]).answers();
+    let mut damaged = OLD.to_vec();
+    damaged[20] ^= 1;
+    for replaceable in [&[], &OLD[..3], &OLD[..200], &damaged] {
+        assert!(fs::read(&output).unwrap() == TABLE);
+        fs::write(&output, replaceable).unwrap();
+        build(&output).answers();
+    }
+}
+
+#[test]
+fn a_file_that_is_saved_at_the_output_meanwhile_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("t.rtab");
+    let save = |_| {
+        fs::write(&output, "notes").unwrap();
+        ControlFlow::Continue(())
+    };
+    let built = Builder::new()
+        .on_progress(save)
+        .to_file(&TicTacToe::default(), &output);
+    assert!(
+        matches!(built, Err(BuildError::NotATable { .. })),
+        "{built:?}"
+    );
+    assert_eq!(fs::read(&output).unwrap(), b"notes");
+    // The finished table is still known for a work file.
+    fs::remove_file(&output).unwrap();
+    build(&output).answers();
+    assert_eq!(names_in(folder.path()), ["t.rtab"]);
+}
+
+#[test]
+fn a_finished_build_removes_the_work_of_any_earlier_one_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name| folder.path().join(name);
+    let mut stopped = Builder::new().on_progress(|_| ControlFlow::Break(()));
+    stopped
+        .to_file(&TicTacToe::default(), at("t.rtab"))
+        .unwrap_err();
+    let work = fs::read(at("t.rtab.journal")).unwrap();
+    let others = ["t.rtab.partial-2.journal", "u.rtab.partial-keys"];
+    for name in ["t.rtab.journal-keys", "t.rtab.partial-moves"]
+        .iter()
+        .chain(&others)
+    {
+        fs::write(at(name), &work).unwrap();
+    }
+    fs::write(at("t.rtab.partial-keys"), OLD).unwrap();
+    fs::write(at("t.rtab.partial-copy"), OLD).unwrap();
+    fs::write(at("t.rtab.partial-notes"), "precious").unwrap();
+    build(&at("t.rtab")).answers();
+    let kept = [
+        "t.rtab",
+        others[0],
+        "t.rtab.partial-copy",
+        "t.rtab.partial-notes",
+        others[1],
+    ];
+    assert_eq!(names_in(folder.path()), kept);
+}
+
 #[test]
 fn a_work_file_that_is_swapped_meanwhile_is_not_published() {
     let folder = tempfile::tempdir().unwrap();
     let at = |name| folder.path().join(name);
-    fs::write(at("t.rtab"), "old").unwrap();
+    fs::write(at("t.rtab"), OLD).unwrap();
     let swap = |_| {
         fs::remove_file(at(WORK_FILES[0])).unwrap();
         fs::write(at(WORK_FILES[0]), "planted").unwrap();
@@ -67,7 +162,7 @@ fn a_work_file_that_is_swapped_meanwhile_is_not_published() {
         .on_progress(swap)
         .to_file(&game, at("t.rtab"));
     assert!(built.unwrap_err().to_string().contains("replaced"));
-    assert_eq!(fs::read(at("t.rtab")).unwrap(), b"old");
+    assert_eq!(fs::read(at("t.rtab")).unwrap(), OLD);
 }
 
 #[test]
@@ -81,7 +176,7 @@ fn a_link_at_the_output_is_followed_whether_or_not_its_file_exists() {
         build(&at("t.rtab")).answers();
         assert!(at("t.rtab").is_symlink() && at("store/current").is_symlink());
         assert!(fs::read(at("store/first.rtab")).unwrap() == TABLE);
-        fs::write(at("store/first.rtab"), "old").unwrap();
+        fs::write(at("store/first.rtab"), OLD).unwrap();
     }
     for (link, target) in [("loop", "loop"), ("astray", "missing/t.rtab")] {
         symlink(target, at(link)).unwrap();
@@ -112,7 +207,7 @@ fn a_rebuild_keeps_the_mode_and_a_new_table_follows_the_umask() {
 fn the_work_on_a_private_table_is_private() {
     let folder = tempfile::tempdir().unwrap();
     let at = |name| folder.path().join(name);
-    fs::write(at("t.rtab"), "old").unwrap();
+    fs::write(at("t.rtab"), OLD).unwrap();
     set_mode(&at("t.rtab"), 0o600);
     let game = TicTacToe::new(3, 3, 3, Rule::Classic).unwrap();
     let mut stopped = Builder::new().on_progress(|_| ControlFlow::Break(()));
@@ -157,19 +252,17 @@ fn files_of_other_users_keep_their_owner_or_are_refused() {
             .map(|it| (it.uid(), it.gid(), mode(&table)))
             .unwrap()
     };
-    let as_nobody = || {
-        feed(
-            &mut desk.shell("./retrotab build tictactoe -o shared/t.rtab"),
-            "",
-        )
+    let as_nobody = |flags| {
+        let script = format!("./retrotab build tictactoe {flags} -o shared/t.rtab");
+        feed(&mut desk.shell(&script), "")
     };
     fs::create_dir(desk.at("shared")).unwrap();
-    fs::write(&table, "old").unwrap();
+    fs::write(&table, OLD).unwrap();
     chown(&table, Some(theirs.0), Some(theirs.1)).unwrap();
     set_mode(&table, theirs.2);
 
     set_mode(&desk.at("shared"), 0o1777);
-    as_nobody().refused(&["t.rtab", "cannot be replaced"]);
+    as_nobody("").refused(&["t.rtab", "cannot be replaced"]);
     assert_eq!(desk.at("shared").read_dir().unwrap().count(), 1);
 
     build(&table).answers();
@@ -177,7 +270,8 @@ fn files_of_other_users_keep_their_owner_or_are_refused() {
 
     // What the old group could read must not pass to the new one.
     set_mode(&desk.at("shared"), 0o777);
-    as_nobody().answers();
+    as_nobody("").refused(&["cannot be read", "--force"]);
+    as_nobody("--force").answers();
     assert_eq!(access(), (NOBODY, NOBODY, 0o600));
 }
 

@@ -22,6 +22,7 @@ def build_staircase(
     encoding: str | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
+    force: bool = False,
 ) -> Table:
     """Solve a staircase. The GIL is released, and Ctrl-C stops the build.
 
@@ -36,6 +37,8 @@ def build_staircase(
         threads: The most threads to use, or None for all cores.
         progress: Called now and then with the positions done and their total. An
             exception that it raises stops the build.
+        force: Whether to replace a file that is not a table, and to start a build that seems too
+            large for the memory or the disk.
 
     Raises:
         ValueError: A score is a fraction, or a score or the size is past the limits.
@@ -45,7 +48,7 @@ def build_staircase(
     if a.shape != b.shape:
         raise ValueError(f"first has shape {a.shape}, but second has shape {b.shape}")
     rows, columns = a.shape
-    build = _build(path, encoding, threads, progress)
+    build = _build(path, encoding, threads, progress, force)
     return wrap(build.staircase(rows, columns, a.ravel().tolist(), b.ravel().tolist()), path, True)
 
 
@@ -59,17 +62,18 @@ def build_tictactoe(
     encoding: str | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
+    force: bool = False,
 ) -> Table:
     """Solve a board of up to 25 cells.
 
     Args:
         line: The number of cells in a line, or None for the shorter side.
         rule: "difference", "classic" or "misere".
-        path, encoding, threads, progress: As for `build_staircase`.
+        path, encoding, threads, progress, force: As for `build_staircase`.
     """
     rows, columns = at_least(1, "rows", rows), at_least(1, "columns", columns)
     line = min(rows, columns) if line is None else at_least(1, "line", line)
-    build = _build(path, encoding, threads, progress)
+    build = _build(path, encoding, threads, progress, force)
     return wrap(build.tictactoe(rows, columns, line, rule), path, True)
 
 
@@ -81,6 +85,7 @@ def solve(
     *,
     threads: int | None = None,
     progress: Progress | None = None,
+    force: bool = False,
 ) -> RulesTable[State, Action_co]:
     """Solve a game from its rules. `moves` is called once for each position that play reaches.
 
@@ -90,22 +95,28 @@ def solve(
         limit: The most positions to find.
         progress: Called now and then with the positions done and those found: first as the rules
             are walked, and then as they are solved.
-        path, threads: As for `build_staircase`.
+        path, threads, force: As for `build_staircase`.
 
     Raises:
         MemoryError: The game has more than `limit` positions, or would not fit in memory.
         ValueError, TypeError: The rules break their contract. What they raise comes through.
     """
     limit = None if limit is None else min(at_least(0, "limit", limit), 2**32 - 1)
-    native = _native.RulesTable.solve(rules, scoring, limit, _build(path, None, threads, progress))
+    native = _native.RulesTable.solve(
+        rules, scoring, limit, _build(path, None, threads, progress, force)
+    )
     return RulesTable(native, rules, None if path is None else Path(path).resolve())
 
 
 def _build(
-    path: StrPath | None, encoding: str | None, threads: int | None, progress: Progress | None
+    path: StrPath | None,
+    encoding: str | None,
+    threads: int | None,
+    progress: Progress | None,
+    force: bool,
 ) -> _native.Build:
     threads = 0 if threads is None else at_least(1, "threads", threads)
-    return _native.Build(path, encoding, threads, progress)
+    return _native.Build(path, encoding, threads, progress, force)
 
 
 def _matrix(name: str, scores: ArrayLike) -> Integers:

@@ -100,6 +100,7 @@ class Build:
         encoding: str | None,
         threads: int,
         progress: Callable[[int, int], object] | None,
+        force: bool,
     ) -> Build: ...
     @staticmethod
     def check_staircase_size(rows: int, columns: int) -> None: ...
