@@ -291,6 +291,7 @@ fn an_output_that_is_the_input_is_refused() {
         ])
         .refused(&["would destroy the input"]);
     }
+    fs::remove_file(at("hard")).unwrap();
     run(&[
         &"build",
         &"staircase",
