@@ -42,6 +42,9 @@ pub enum BuildError {
     BrokenGame { position: String, fault: Fault },
     #[error(transparent)]
     Position(#[from] PositionError),
+    /// A call to an erased game failed, most often with [`retrotab::Error::Rules`].
+    #[error(transparent)]
+    Game(#[from] retrotab::Error),
     #[error(
         "not enough memory: the game outgrew the {} available, with {found} positions found; more tiers or symmetries would take less",
         ByteCount(*available)
@@ -55,7 +58,7 @@ pub enum BuildError {
     WorkChanged,
     #[error("{game} has no `{encoding}` encoding; use `{instead}`")]
     UnsuitedEncoding {
-        game: &'static str,
+        game: String,
         encoding: Encoding,
         instead: Encoding,
     },
@@ -114,7 +117,22 @@ pub enum Fault {
     CycleUnderSum { moves: usize, through: Vec<String> },
     #[error("positions with its key differ in their moves, or the rules change from call to call")]
     Unsteady,
+    #[error("dice are thrown here, so the scoring must be `expected`")]
+    ThrowWithoutDice,
+    #[error("it is transient, which only a game with the scoring `expected` may be")]
+    TransientWithoutDice,
+    #[error("a move scores {score}, but {WHICH_SCORING}")]
+    UnstatedScore { score: i64 },
+    #[error("its result is {result} and that of {other} is {other_result}, but {WHICH_SCORING}")]
+    UnstatedResults {
+        result: i64,
+        other: String,
+        other_result: i64,
+    },
 }
+
+const WHICH_SCORING: &str = "the rules name no scoring; set it to `sum` if the players play for \
+                             points, or to `outcome` if only the winner counts";
 
 /// `through` has the first of the positions on the way.
 fn cycle(moves: usize, through: &[String]) -> String {

@@ -5,8 +5,9 @@ use crate::output::{Journal, Sink};
 use crate::progress::Watcher;
 use crate::{BuildError, Cost, Solvable};
 
-/// A game that [`Builder`] makes a table of: a [`Solvable`] one, or [`Keyed`](retrotab::rules::Keyed)
-/// or [`Played`](retrotab::rules::Played) rules. Use it as a bound.
+/// A game that [`Builder`] makes a table of: a [`Solvable`] one, [`Keyed`](retrotab::rules::Keyed)
+/// or [`Played`](retrotab::rules::Played) rules, or a [`dyn AnyGame`](retrotab::any::AnyGame).
+/// Use it as a bound.
 pub trait Buildable {
     /// What is known at once of the cost on one thread. That decides whether a build fits, since it
     /// gives up threads to do so.

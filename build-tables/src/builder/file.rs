@@ -42,7 +42,7 @@ impl Builder<'_> {
     /// [`BuildError::NotEnoughMemory`] or [`BuildError::NotEnoughDisk`].
     pub fn check_room(
         &self,
-        game: &impl Buildable,
+        game: &(impl Buildable + ?Sized),
         path: impl AsRef<Path>,
     ) -> Result<(), BuildError> {
         let cost = game.foreseen_cost(self)?;
@@ -55,7 +55,7 @@ impl Builder<'_> {
     #[cfg(feature = "command")]
     pub(crate) fn check_likely_room(
         &self,
-        game: &impl Buildable,
+        game: &(impl Buildable + ?Sized),
         path: &Path,
     ) -> Result<(), BuildError> {
         let cost = game.foreseen_cost(self)?;
@@ -78,7 +78,7 @@ impl Builder<'_> {
     /// was at `path` is still there.
     pub fn to_file(
         &mut self,
-        game: &impl Buildable,
+        game: &(impl Buildable + ?Sized),
         path: impl AsRef<Path>,
     ) -> Result<Report, BuildError> {
         game.foreseen_cost(self)?;

@@ -11,6 +11,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use fearless_simd::Level;
+use retrotab::any::{Node, Position};
 use retrotab::internal::block::StoredBlocks;
 use retrotab::{Encoding, GameName};
 
@@ -37,6 +38,7 @@ pub struct Builder<'a> {
     watcher: Box<Watcher<'a>>,
     vectors: Level,
     exchange: &'a dyn Exchange,
+    extra_starts: Vec<Node>,
 }
 
 impl Default for Builder<'_> {
@@ -55,6 +57,7 @@ impl<'a> Builder<'a> {
             watcher: Box::new(|_| ControlFlow::Continue(())),
             vectors: Level::new(),
             exchange: &Alone,
+            extra_starts: Vec::new(),
         }
     }
 
@@ -89,6 +92,17 @@ impl<'a> Builder<'a> {
         Builder { watcher, ..self }
     }
 
+    /// Adds positions that a game given by its rules is solved from, beside its own starts. The
+    /// table records their keys. A game with an index has all its positions solved anyway.
+    #[must_use]
+    pub fn starts(mut self, starts: impl IntoIterator<Item = Position>) -> Self {
+        self.extra_starts
+            .extend(starts.into_iter().map(|start| *start.node()));
+        self.extra_starts.sort_by_key(|start| start.key);
+        self.extra_starts.dedup_by_key(|start| start.key);
+        self
+    }
+
     /// Shares a game that is given by its rules with other processes.
     #[cfg(feature = "command")]
     pub(crate) fn exchange(self, exchange: &'a dyn Exchange) -> Self {
@@ -97,7 +111,7 @@ impl<'a> Builder<'a> {
 
     /// Does the share of a process that does not write the table.
     #[cfg(feature = "command")]
-    pub(crate) fn assist(&mut self, game: &impl Buildable) -> Result<(), BuildError> {
+    pub(crate) fn assist(&mut self, game: &(impl Buildable + ?Sized)) -> Result<(), BuildError> {
         game.write_table(self, &mut crate::output::Nowhere, None)
             .map(drop)
     }
@@ -111,7 +125,7 @@ impl<'a> Builder<'a> {
     /// [`BuildError::NoPositions`], [`BuildError::LevelOutOfRange`], or
     /// [`BuildError::AllocationFailed`] if it has too many blocks to list. For rules,
     /// [`BuildError::BrokenGame`] or [`BuildError::Outgrown`].
-    pub fn cost(&self, game: &impl Buildable) -> Result<Cost, BuildError> {
+    pub fn cost(&self, game: &(impl Buildable + ?Sized)) -> Result<Cost, BuildError> {
         game.likely_cost(self, &mut |_| ControlFlow::Continue(()))
     }
 
@@ -154,7 +168,7 @@ impl<'a> Builder<'a> {
     /// - [`BuildError::Stopped`] if the watcher breaks;
     /// - [`BuildError::BadName`] or [`BuildError::BrokenGame`] if a game of your own breaks the
     ///   contract of [`Game`](retrotab::Game) or [`Rules`](retrotab::rules::Rules).
-    pub fn to_vec(&mut self, game: &impl Buildable) -> Result<Vec<u8>, BuildError> {
+    pub fn to_vec(&mut self, game: &(impl Buildable + ?Sized)) -> Result<Vec<u8>, BuildError> {
         let cost = game.foreseen_cost(self)?;
         self.unless_forced(|| check_memory(cost, cost.least_disk))?;
         let mut bytes = Vec::new();
@@ -178,7 +192,7 @@ impl<'a> Builder<'a> {
         let plan = match encoding.packed_blocks() {
             Some(stored) => Plan::Packed(stored, game.forecast()?),
             None => Plan::Tiny(game.tiny().ok_or(BuildError::UnsuitedEncoding {
-                game: G::NAME,
+                game: G::NAME.into(),
                 encoding,
                 instead: game.usual_encoding(),
             })?),

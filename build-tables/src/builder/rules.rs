@@ -1,20 +1,23 @@
 //! Building a game that has only its rules.
 
+use retrotab::Encoding;
+use retrotab::any::{self, AnyGame, Carried, Code};
+use retrotab::internal::retrieval::mix;
+use retrotab::internal::shards;
 use retrotab::rules::{Keyed, Played, Rules};
-use retrotab::{Encoding, GameName};
 
 use super::buildable::Written;
 use super::{Buildable, Builder};
 use crate::context::BuildContext;
-use crate::graph::{self, AnyGraph, Exchange, Goal, Site};
-use crate::output::{Journal, Nowhere, Sink, Writer};
+use crate::graph::{self, Goal, Site};
+use crate::output::{self, Journal, Nowhere, Sink, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;
 use crate::{BuildError, Cost};
 
-impl<R: Rules + Sync> Buildable for Keyed<R> {
+impl Buildable for dyn AnyGame + '_ {
     fn foreseen_cost(&self, builder: &Builder<'_>) -> Result<Cost, BuildError> {
-        Unindexed::of(self, builder).map(|_| Cost::UNKNOWN)
+        encoding(self, builder).map(|_| Cost::UNKNOWN)
     }
 
     fn likely_cost(
@@ -22,7 +25,21 @@ impl<R: Rules + Sync> Buildable for Keyed<R> {
         builder: &Builder<'_>,
         watcher: &mut Watcher<'_>,
     ) -> Result<Cost, BuildError> {
-        Unindexed::of(self, builder)?.cost(builder, watcher)
+        let (workers, encoding) = (workers(builder), encoding(self, builder)?);
+        let (mut nowhere, mut cost) = (Nowhere, Cost::UNKNOWN);
+        let mut writer = writer(self, encoding, &mut nowhere, None);
+        let site = Site {
+            context: BuildContext {
+                workers: &workers,
+                vectors: builder.vectors,
+                watcher: &mut |progress| watcher(progress),
+            },
+            exchange: builder.exchange,
+            extra_starts: &builder.extra_starts,
+            force: builder.force,
+        };
+        graph::solve(self, Goal::Cost(&mut writer, encoding, &mut cost), site)?;
+        Ok(cost)
     }
 
     fn write_table(
@@ -31,7 +48,74 @@ impl<R: Rules + Sync> Buildable for Keyed<R> {
         sink: &mut dyn Sink,
         journal: Option<Journal>,
     ) -> Result<Written, BuildError> {
-        Unindexed::of(self, builder)?.write(builder, sink, journal)
+        let (workers, encoding) = (workers(builder), encoding(self, builder)?);
+        let starts = builder.extra_starts.iter().map(|it| it.key.to_le_bytes());
+        let starts = Vec::from_iter(starts.flatten());
+        let digest = any::digest(&(fingerprint(self)?, &starts)) as u64;
+        let tied =
+            |journal: Option<Journal>| journal.map(|it| tied_to_code(it, self).tied_to(digest));
+
+        let is_keyless = encoding == Encoding::Tiny;
+        let mut scratch = is_keyless.then(|| sink.scratch()).transpose()?;
+        let mut scratch = (scratch.as_mut())
+            .map(|(sink, journal)| writer(self, Encoding::Fast, &mut **sink, tied(journal.take())));
+        let mut table = writer(self, encoding, sink, tied(journal));
+        let goal = match &mut scratch {
+            Some(scratch) => Goal::Keyless {
+                table: &mut table,
+                scratch,
+            },
+            None => Goal::Keyed(&mut table),
+        };
+        let site = Site {
+            context: BuildContext {
+                workers: &workers,
+                vectors: builder.vectors,
+                watcher: &mut builder.watcher,
+            },
+            exchange: builder.exchange,
+            extra_starts: &builder.extra_starts,
+            force: builder.force,
+        };
+        let positions = graph::solve(self, goal, site)?;
+
+        let carried = self.carried()?.map(|carried| match carried {
+            Carried::Module(bytes) => (shards::MODULE, bytes),
+            Carried::Record(bytes) => (shards::RECORD, bytes),
+        });
+        let starts = (!starts.is_empty()).then_some((shards::STARTS, starts));
+        for (name, bytes) in [starts, carried].into_iter().flatten() {
+            table.append(&bytes)?;
+            table.end_section(name);
+        }
+        table.finish_sections(positions)?;
+        Ok(Written {
+            positions,
+            resumed_bytes: table.resumed_bytes(),
+        })
+    }
+}
+
+impl<R: Rules + Sync> Buildable for Keyed<R> {
+    fn foreseen_cost(&self, builder: &Builder<'_>) -> Result<Cost, BuildError> {
+        erased(self)?.foreseen_cost(builder)
+    }
+
+    fn likely_cost(
+        &self,
+        builder: &Builder<'_>,
+        watcher: &mut Watcher<'_>,
+    ) -> Result<Cost, BuildError> {
+        erased(self)?.likely_cost(builder, watcher)
+    }
+
+    fn write_table(
+        &self,
+        builder: &mut Builder<'_>,
+        sink: &mut dyn Sink,
+        journal: Option<Journal>,
+    ) -> Result<Written, BuildError> {
+        erased(self)?.write_table(builder, sink, journal)
     }
 }
 
@@ -58,103 +142,55 @@ impl<R: Rules + Sync> Buildable for Played<R> {
     }
 }
 
-/// A game with its type erased, and the table that is wanted of it.
-struct Unindexed<'g> {
-    graph: AnyGraph<'g>,
-    name: GameName,
-    parameters: Vec<i64>,
-    encoding: Encoding,
-    type_name: &'static str,
+fn erased<R: Rules + Sync>(game: &Keyed<R>) -> Result<Box<dyn AnyGame + '_>, BuildError> {
+    let game = any::from_bare_rules(&game.0).or(Err(BuildError::BadName { name: R::NAME }))?;
+    Ok(Box::new(game))
 }
 
-impl<'g> Unindexed<'g> {
-    fn of<R: Rules + Sync>(game: &'g Keyed<R>, builder: &Builder<'_>) -> Result<Self, BuildError> {
-        let encoding = builder.encoding.unwrap_or(Encoding::Fast);
-        if !matches!(encoding, Encoding::Fast | Encoding::Tiny) {
-            return Err(BuildError::UnsuitedEncoding {
-                game: R::NAME,
-                encoding,
-                instead: Encoding::Tiny,
-            });
-        }
-        Ok(Unindexed {
-            graph: AnyGraph::of(game),
-            name: GameName::new(game.0.name_at_run_time())
-                .ok_or(BuildError::BadName { name: R::NAME })?,
-            parameters: game.0.parameters().collect(),
+fn encoding(game: &dyn AnyGame, builder: &Builder<'_>) -> Result<Encoding, BuildError> {
+    match builder.encoding.unwrap_or(Encoding::Fast) {
+        encoding @ (Encoding::Fast | Encoding::Tiny) => Ok(encoding),
+        encoding => Err(BuildError::UnsuitedEncoding {
+            game: game.identity().name.to_string(),
             encoding,
-            type_name: std::any::type_name::<R>(),
-        })
+            instead: Encoding::Tiny,
+        }),
     }
+}
 
-    fn cost(&self, builder: &Builder<'_>, watcher: &mut Watcher<'_>) -> Result<Cost, BuildError> {
-        let (workers, mut nowhere, mut cost) = (workers(builder), Nowhere, Cost::UNKNOWN);
-        let mut writer = self.writer(self.encoding, &mut nowhere, None);
-        let context = BuildContext {
-            workers: &workers,
-            vectors: builder.vectors,
-            watcher: &mut |progress| watcher(progress),
+fn writer<'w>(
+    game: &dyn AnyGame,
+    encoding: Encoding,
+    sink: &'w mut dyn Sink,
+    journal: Option<Journal>,
+) -> Writer<'w> {
+    let identity = game.identity();
+    let parameters = identity.parameters.iter().copied();
+    Writer::new(identity.name, parameters, encoding, sink, journal)
+}
+
+/// Rules are often mended after a build has stopped, and seldom renamed then.
+fn tied_to_code(journal: Journal, game: &dyn AnyGame) -> Journal {
+    match game.identity().code {
+        Code::Program(type_name) => journal.tied_to_type(type_name),
+        Code::Hashed(hash) => journal.written_by(output::Code::Hashed(Some(hash))),
+        Code::Unknown => journal.written_by(output::Code::Hashed(None)),
+    }
+}
+
+/// A hash of some random games, which notices a change in data that the rules load.
+fn fingerprint(game: &dyn AnyGame) -> Result<u64, BuildError> {
+    let (mut position, mut hash) = (game.start()?, 0_u64);
+    for _ in 0..1 << 12 {
+        let (node, mut moves) = (*position.node(), game.successors(&position)?);
+        let scores = Vec::from_iter(moves.iter().map(|it| it.score));
+        hash = mix(any::digest(&(hash, node.key, node.tier, node.result, scores)) as u64);
+        position = match (hash as usize).checked_rem(moves.len()) {
+            Some(nth) => moves.swap_remove(nth).next,
+            None => game.start()?,
         };
-        let goal = Goal::Cost(&mut writer, self.encoding, &mut cost);
-        self.solve(goal, builder.force, builder.exchange, context)?;
-        Ok(cost)
     }
-
-    fn write(
-        &self,
-        builder: &mut Builder<'_>,
-        sink: &mut dyn Sink,
-        journal: Option<Journal>,
-    ) -> Result<Written, BuildError> {
-        let (workers, force, exchange) = (workers(builder), builder.force, builder.exchange);
-        let is_keyless = self.encoding == Encoding::Tiny;
-        let mut scratch = is_keyless.then(|| sink.scratch()).transpose()?;
-        let mut scratch = (scratch.as_mut())
-            .map(|(sink, journal)| self.writer(Encoding::Fast, &mut **sink, journal.take()));
-        let mut table = self.writer(self.encoding, sink, journal);
-        let goal = match &mut scratch {
-            Some(scratch) => Goal::Keyless {
-                table: &mut table,
-                scratch,
-            },
-            None => Goal::Keyed(&mut table),
-        };
-        Ok(Written {
-            positions: self.solve(goal, force, exchange, builder.context(&workers))?,
-            resumed_bytes: table.resumed_bytes(),
-        })
-    }
-
-    fn writer<'w>(
-        &self,
-        encoding: Encoding,
-        sink: &'w mut dyn Sink,
-        journal: Option<Journal>,
-    ) -> Writer<'w> {
-        // The journal is tied to the program. The fingerprint also notices data that the rules load.
-        let journal = journal.map(|journal| {
-            journal
-                .tied_to_type(self.type_name)
-                .tied_to(self.graph.fingerprint())
-        });
-        let parameters = self.parameters.iter().copied();
-        Writer::new(self.name, parameters, encoding, sink, journal)
-    }
-
-    fn solve(
-        &self,
-        goal: Goal<'_, '_>,
-        force: bool,
-        exchange: &dyn Exchange,
-        mut context: BuildContext<'_>,
-    ) -> Result<u64, BuildError> {
-        let site = Site {
-            context: context.lend(),
-            exchange,
-            force,
-        };
-        graph::solve(self.graph, goal, site)
-    }
+    Ok(hash)
 }
 
 fn workers(builder: &Builder<'_>) -> Workers {

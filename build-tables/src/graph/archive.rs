@@ -243,8 +243,7 @@ impl<'a, 'w> Archive<'a, 'w> {
         let bytes = Vec::from_iter(words.into_iter().flat_map(u64::to_le_bytes));
         self.writer.append(&bytes)?;
         self.writer.end_section(shards::TIERS);
-        let positions = self.tiers.values().map(|tier| tier.positions).sum();
-        self.writer.finish_sections(positions)
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fearless_simd::Level;
+use retrotab::any::Node;
 use retrotab::internal::shards::{MOST_SHARD_BITS, Shard};
 
 use super::archive::{Archive, Part, Tier};
@@ -51,7 +52,7 @@ impl<'r, const N: usize> Found<'r, N> {
 
     fn explore(
         &mut self,
-        graph: &dyn Graph<N>,
+        graph: &Graph<'_, N>,
         tier: u64,
         out: &mut Outbox,
     ) -> Result<(), BuildError> {
@@ -103,20 +104,10 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
         let mut pending = Pending::new();
         self.progress.is_finding = true;
         self.progress.total = archive.tiers().map(|tier| tier.positions).sum();
-        match archive.tiers().next_back() {
-            Some(last) => self.find_again(archive, last.number, &mut pending)?,
-            None => {
-                let (tier, key) = self.graph.start();
-                let mut out = Outbox::new(&self.spares);
-                if self
-                    .site
-                    .exchange
-                    .holds(Shard::of(key, MOST_SHARD_BITS).number)
-                {
-                    out.post_by_key(tier, key, &narrow::<N>(key));
-                }
-                self.receive(vec![out.seal(0)], 0, &mut pending)?;
-            }
+        let last = archive.tiers().next_back().map(|tier| tier.number);
+        self.post_starts(last, &mut pending)?;
+        if let Some(last) = last {
+            self.find_again(archive, last, &mut pending)?;
         }
         loop {
             let lowest = Vec::from_iter(pending.keys().next().map(|&(tier, _)| tier));
@@ -135,6 +126,32 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
                 archive,
             )?;
         }
+    }
+
+    /// Posts the starts that lie above the `last` tier of a stopped build.
+    fn post_starts(
+        &mut self,
+        last: Option<u64>,
+        pending: &mut Pending<'r, N>,
+    ) -> Result<(), BuildError> {
+        let (game, exchange) = (self.graph.game, self.site.exchange);
+        let own = std::iter::once(game.start()).chain(game.starts());
+        let extra = self.site.extra_starts.iter().copied().map(Ok);
+        let mut starts = own
+            .map(|start| start.map(|it| *it.node()))
+            .chain(extra)
+            .peekable();
+        while starts.peek().is_some() {
+            let mut out = Outbox::new(&self.spares);
+            for start in starts.by_ref().take(TASK_POSITIONS) {
+                let Node { tier, key, .. } = start?;
+                if Some(tier) > last && exchange.holds(Shard::of(key, MOST_SHARD_BITS).number) {
+                    out.post_by_key(tier, key, &narrow::<N>(key));
+                }
+            }
+            self.receive(vec![out.seal(0)], 0, pending)?;
+        }
+        Ok(())
     }
 
     /// Finds again what a stopped build knew of the tiers after its `last`.

@@ -1,14 +1,16 @@
-//! The rules as the solver sees them. This is all that is compiled for each game.
+//! Asking a game for the moves of its keys, and checking its answers.
 
-use retrotab::internal::retrieval::mix;
-use retrotab::play::Playable;
-use retrotab::rules::{Keyed, Rules, Scoring};
-use retrotab::{MAX_VALUE, Step};
+use std::sync::OnceLock;
+
+use retrotab::MAX_VALUE;
+use retrotab::any::{AnyGame, Edge, Expansion, Kind, Node};
+use retrotab::rules::Scoring;
 
 use super::outbox::Outbox;
 use crate::{BuildError, Fault};
 
-const FINGERPRINT_PLIES: u32 = 1 << 12;
+/// The most keys that are handed to the game at once.
+const KEYS_A_CALL: usize = 128;
 
 /// A key from its words, the low one first.
 #[inline(always)]
@@ -49,210 +51,141 @@ pub struct Batch<'b, const N: usize> {
 }
 
 /// A game whose keys have `N` words.
-pub trait Graph<const N: usize>: Sync {
-    fn scoring(&self) -> Scoring;
+pub struct Graph<'g, const N: usize> {
+    pub game: &'g dyn AnyGame,
+    /// The first result other than 0 that was seen, and its key.
+    first_result: OnceLock<(i64, u128)>,
+}
 
-    /// The tier and the key of the start.
-    fn start(&self) -> (u64, u128);
+impl<'g, const N: usize> Graph<'g, N> {
+    pub fn new(game: &'g dyn AnyGame) -> Self {
+        let first_result = OnceLock::new();
+        Graph { game, first_result }
+    }
+
+    pub fn scoring(&self) -> Scoring {
+        self.game.identity().scoring.in_effect()
+    }
+
+    #[cold]
+    pub fn broken(&self, key: u128, fault: Fault) -> BuildError {
+        let position = self.game.describe_key(key);
+        BuildError::BrokenGame { position, fault }
+    }
+
+    fn expand(&self, keys: &[[u64; N]], expansion: &mut Expansion) -> Result<(), BuildError> {
+        let keys = Vec::from_iter(keys.iter().take(KEYS_A_CALL).map(|&key| wide(key)));
+        Ok(self.game.expand(&keys, expansion)?)
+    }
 
     /// Posts the key after each move of the first positions, until the outbox is full. Brings the
     /// unfinished ones to the front. Returns their count, and the tally of the others.
-    fn explore(
-        &self,
-        tier: u64,
-        keys: &mut [[u64; N]],
-        out: &mut Outbox,
-    ) -> Result<(usize, Tally), BuildError>;
-
-    /// Scores the first positions by their moves that end the game, and posts their other moves,
-    /// until the outbox is full. Returns their count.
-    fn weigh(&self, batch: Batch<'_, N>, out: &mut Outbox) -> Result<usize, BuildError>;
-
-    /// A hash of some random games, which most changes of the rules would change.
-    fn fingerprint(&self) -> u64;
-
-    /// A key's position, for a message.
-    fn describe(&self, key: u128) -> String;
-
-    fn broken(&self, key: u128, fault: Fault) -> BuildError {
-        let position = self.describe(key);
-        BuildError::BrokenGame { position, fault }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum AnyGraph<'g> {
-    Narrow(&'g dyn Graph<1>),
-    Wide(&'g dyn Graph<2>),
-}
-
-impl<'g> AnyGraph<'g> {
-    pub fn of<R: Rules + Sync>(game: &'g Keyed<R>) -> Self {
-        if const { size_of::<R::Key>() <= 8 } {
-            AnyGraph::Narrow(game)
-        } else {
-            AnyGraph::Wide(game)
-        }
-    }
-
-    pub fn fingerprint(self) -> u64 {
-        match self {
-            AnyGraph::Narrow(graph) => graph.fingerprint(),
-            AnyGraph::Wide(graph) => graph.fingerprint(),
-        }
-    }
-}
-
-#[inline(always)]
-fn position_of<R: Rules>(rules: &R, key: u128) -> Option<R::Position> {
-    Some(rules.position(key.try_into().ok()?))
-}
-
-/// Finds the move again, so that the quick path need not keep whole positions.
-#[cold]
-fn fall<R: Rules>(rules: &R, key: u128, from: u64) -> Fault {
-    let moves = position_of(rules, key)
-        .into_iter()
-        .flat_map(|it| rules.moves(it));
-    let mut moves = moves.map(|step| (step.next, rules.tier(step.next)));
-    match moves.find(|&(_, to)| to < from) {
-        Some((next, to)) => Fault::TierFalls {
-            next: format!("{next:?}"),
-            from,
-            to,
-        },
-        None => Fault::Unsteady,
-    }
-}
-
-impl<R: Rules + Sync, const N: usize> Graph<N> for Keyed<R> {
-    fn scoring(&self) -> Scoring {
-        R::SCORING.in_effect()
-    }
-
-    fn start(&self) -> (u64, u128) {
-        let start = self.0.start();
-        (self.0.tier(start), self.0.key(start).into())
-    }
-
-    fn explore(
+    pub fn explore(
         &self,
         tier: u64,
         keys: &mut [[u64; N]],
         out: &mut Outbox,
     ) -> Result<(usize, Tally), BuildError> {
-        let (rules, mut unfinished, mut tally) = (&self.0, 0, Tally::default());
-        for at in 0..keys.len() {
-            if out.is_full() {
-                break;
-            }
-            let key = wide(keys[at]);
-            let broken = |fault| Err(Graph::<N>::broken(self, key, fault));
-            let Some(position) = position_of(rules, key) else {
-                return broken(Fault::Unsteady);
-            };
-            let (expected, found) = (key, rules.key(position).into());
-            if found != expected {
-                return broken(Fault::KeyMismatch { expected, found });
-            }
-            let (expected, found) = (tier, rules.tier(position));
-            if found != expected {
-                return broken(Fault::TierMismatch { expected, found });
-            }
-            let (mut has_moves, mut lowest) = (false, tier);
-            rules.moves(position).for_each(|step| {
-                let (to, key) = (rules.tier(step.next), rules.key(step.next).into());
-                out.post_by_key(to, key, &narrow::<N>(key));
-                (has_moves, lowest) = (true, lowest.min(to));
-            });
-            if lowest < tier {
-                return broken(fall(rules, key, tier));
-            }
-            if !has_moves {
-                let score = self.final_score(position);
-                if score.unsigned_abs() > MAX_VALUE as u64 {
-                    return broken(Fault::ValueTooLarge);
+        let (mut unfinished, mut tally) = (0, Tally::default());
+        let (mut at, mut expansion) = (0, Expansion::default());
+        while at < keys.len() && !out.is_full() {
+            self.expand(&keys[at..], &mut expansion)?;
+            for (node, edges) in expansion.iter() {
+                let key = wide(keys[at]);
+                self.check(tier, key, node, edges)
+                    .map_err(|fault| self.broken(key, fault))?;
+                for Edge { to, .. } in edges {
+                    out.post_by_key(to.tier, to.key, &narrow::<N>(to.key));
                 }
-                count(&mut tally, rules.to_move(position).orient(score));
+                if node.kind == Kind::Finished {
+                    count(&mut tally, node.mover.orient(node.result.signum()));
+                }
+                keys.swap(unfinished, at);
+                unfinished += usize::from(node.kind != Kind::Finished);
+                at += 1;
             }
-            keys.swap(unfinished, at);
-            unfinished += usize::from(has_moves);
         }
         Ok((unfinished, tally))
     }
 
-    fn weigh(&self, batch: Batch<'_, N>, out: &mut Outbox) -> Result<usize, BuildError> {
-        let (rules, mut unknown) = (&self.0, Vec::new());
-        for (at, (&key, score)) in batch.keys.iter().zip(batch.scores).enumerate() {
-            if out.is_full() {
-                return Ok(at);
+    fn check(&self, tier: u64, key: u128, node: &Node, edges: &[Edge]) -> Result<(), Fault> {
+        let scoring = self.game.identity().scoring;
+        let is_too_large = |number: i64| number.unsigned_abs() > MAX_VALUE as u64;
+        if node.key != key {
+            let (expected, found) = (key, node.key);
+            return Err(Fault::KeyMismatch { expected, found });
+        }
+        if node.tier != tier {
+            let (expected, found) = (tier, node.tier);
+            return Err(Fault::TierMismatch { expected, found });
+        }
+        if let Some(Edge { to, .. }) = edges.iter().find(|edge| edge.to.tier < tier) {
+            let (next, from, to) = (self.game.describe_key(to.key), tier, to.tier);
+            return Err(Fault::TierFalls { next, from, to });
+        }
+        if scoring != Scoring::Expected && node.kind == Kind::Chance {
+            return Err(Fault::ThrowWithoutDice);
+        }
+        if scoring != Scoring::Expected && node.is_transient {
+            return Err(Fault::TransientWithoutDice);
+        }
+        if !scoring.counts_plies()
+            && (is_too_large(node.result) || edges.iter().any(|edge| is_too_large(edge.score)))
+        {
+            return Err(Fault::ValueTooLarge);
+        }
+        if scoring == Scoring::Unstated {
+            if let Some(&Edge { score, .. }) = edges.iter().find(|edge| edge.score != 0) {
+                return Err(Fault::UnstatedScore { score });
             }
-            let broken = |fault| Err(Graph::<N>::broken(self, wide(key), fault));
-            let Some(position) = position_of(rules, wide(key)) else {
-                return broken(Fault::Unsteady);
-            };
-            let (mover, mut best, mut largest) = (rules.to_move(position), i64::MIN, 0);
-            unknown.clear();
-            let wins_at_once = self.moves(position).any(|Step { score, next, .. }| {
-                largest = score.unsigned_abs().max(largest);
-                if rules.moves(next).next().is_some() {
-                    unknown.push((self.place(next), rules.to_move(next) == mover, score));
-                    return false;
+            if node.result != 0 {
+                let &(other_result, other) = self.first_result.get_or_init(|| (node.result, key));
+                if other_result.unsigned_abs() != node.result.unsigned_abs() {
+                    return Err(Fault::UnstatedResults {
+                        result: node.result,
+                        other: self.game.describe_key(other),
+                        other_result,
+                    });
                 }
-                best = best.max(mover.orient(self.score_through(score, self.final_score(next))));
-                R::SCORING.in_effect() == Scoring::Outcome && best > 0
-            });
-            if largest > MAX_VALUE as u64 {
-                return broken(Fault::ValueTooLarge);
-            }
-            *score = best;
-            if wins_at_once {
-                continue;
-            }
-            for &((tier, key), keeps_turn, score) in &unknown {
-                let key = key.into();
-                if tier == batch.tier {
-                    let Some(open) = batch.open.get_mut(at) else {
-                        return broken(Fault::Unsteady);
-                    };
-                    *open += 1;
-                }
-                let origin = 2 * (batch.first_slot + at) + usize::from(keeps_turn);
-                let mut words = [0; 4];
-                words[..N].copy_from_slice(&narrow::<N>(key));
-                (words[N], words[N + 1]) = (origin as u64, mover.orient(score) as u64);
-                out.post_by_key(tier, key, &words[..move_len(N, R::SCORING.in_effect())]);
             }
         }
-        Ok(batch.keys.len())
+        Ok(())
     }
 
-    fn fingerprint(&self) -> u64 {
-        let (rules, mut hash) = (&self.0, R::SCORING.in_effect() as u64);
-        let mut position = rules.start();
-        for _ in 0..FINGERPRINT_PLIES {
-            let (tier, key) = (
-                rules.tier(position),
-                narrow::<2>(rules.key(position).into()),
-            );
-            let steps = Vec::from_iter(self.moves(position));
-            let (next, score) = match (hash as u32 as usize).checked_rem(steps.len()) {
-                Some(nth) => (steps[nth].next, steps[nth].score),
-                None => (rules.start(), self.final_score(position)),
-            };
-            let facts = [tier, key[0], key[1], steps.len() as u64, score as u64];
-            hash = (facts.into_iter().chain([rules.to_move(position) as u64]))
-                .fold(hash, |hash, fact| mix(hash ^ fact).wrapping_add(1));
-            position = next;
+    /// Scores the first positions by their moves that end the game, and posts their other moves,
+    /// until the outbox is full. Returns their count.
+    pub fn weigh(&self, batch: Batch<'_, N>, out: &mut Outbox) -> Result<usize, BuildError> {
+        let (scoring, mut at, mut expansion) = (self.scoring(), 0, Expansion::default());
+        expansion.looks_ahead = true;
+        while at < batch.keys.len() && !out.is_full() {
+            self.expand(&batch.keys[at..], &mut expansion)?;
+            for (node, edges) in expansion.iter() {
+                let (slot, mover) = (at, node.mover);
+                at += 1;
+                let ending = edges.iter().filter(|edge| edge.to.kind.has_result());
+                let scores =
+                    ending.map(|it| scoring.through(it.score, scoring.of_result(it.to.result)));
+                let best = match node.kind.has_result() {
+                    true => Some(mover.orient(scoring.of_result(node.result))),
+                    false => scores.map(|score| mover.orient(score)).max(),
+                };
+                batch.scores[slot] = best.unwrap_or(i64::MIN);
+                if scoring.counts_plies() && best > Some(0) {
+                    continue;
+                }
+                for Edge { score, to } in edges.iter().filter(|edge| !edge.to.kind.has_result()) {
+                    if to.tier == batch.tier {
+                        let unsteady = || self.broken(node.key, Fault::Unsteady);
+                        *batch.open.get_mut(slot).ok_or_else(unsteady)? += 1;
+                    }
+                    let origin = 2 * (batch.first_slot + slot) + usize::from(to.mover == mover);
+                    let mut words = [0; 4];
+                    words[..N].copy_from_slice(&narrow::<N>(to.key));
+                    (words[N], words[N + 1]) = (origin as u64, mover.orient(*score) as u64);
+                    out.post_by_key(to.tier, to.key, &words[..move_len(N, scoring)]);
+                }
+            }
         }
-        hash
-    }
-
-    #[cold]
-    fn describe(&self, key: u128) -> String {
-        match position_of(&self.0, key) {
-            Some(position) => format!("{position:?}"),
-            None => format!("with key {key}"),
-        }
+        Ok(at)
     }
 }

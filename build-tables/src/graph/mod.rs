@@ -22,14 +22,15 @@ mod shards;
 mod within;
 
 use retrotab::Encoding;
+use retrotab::any::{AnyGame, Node};
 use retrotab::internal::shards::MOST_SHARD_BITS;
+use retrotab::rules::Scoring;
 
 use crate::context::BuildContext;
 use crate::output::Writer;
 use crate::{BuildError, Cost, Progress};
 use archive::{Archive, Part};
 pub use exchange::{Alone, Conclusion, Exchange, Parcel};
-pub use graph::AnyGraph;
 use graph::{Graph, wide};
 use outbox::Spares;
 use room::Room;
@@ -48,6 +49,8 @@ const THREADS_PAY_FROM: usize = 1 << 12;
 pub struct Site<'s> {
     pub context: BuildContext<'s>,
     pub exchange: &'s dyn Exchange,
+    /// Positions to solve from, beside those of the game.
+    pub extra_starts: &'s [Node],
     /// Whether to go on though the memory or the disk seems too small.
     pub force: bool,
 }
@@ -70,18 +73,18 @@ pub fn memory_of_threads(threads: usize) -> u64 {
     (threads * TASKS_A_THREAD * TASK_WORDS * 2 * size_of::<u64>()) as u64
 }
 
-/// Returns the positions that play reaches.
-pub fn solve(graph: AnyGraph<'_>, goal: Goal<'_, '_>, site: Site<'_>) -> Result<u64, BuildError> {
+/// Returns the positions that play reaches. The caller adds its own sections, and ends the table.
+pub fn solve(game: &dyn AnyGame, goal: Goal<'_, '_>, site: Site<'_>) -> Result<u64, BuildError> {
     let room = Room::new(memory_of_threads(site.context.workers.count()), site.force);
-    match graph {
-        AnyGraph::Narrow(graph) => Solver::new(graph, &room, site).run(goal),
-        AnyGraph::Wide(graph) => Solver::new(graph, &room, site).run(goal),
+    match game.identity().has_wide_keys {
+        false => Solver::new(&Graph::<1>::new(game), &room, site).run(goal),
+        true => Solver::new(&Graph::<2>::new(game), &room, site).run(goal),
     }
 }
 
 /// For keys of `N` words.
 struct Solver<'r, 's, const N: usize> {
-    graph: &'r dyn Graph<N>,
+    graph: &'r Graph<'r, N>,
     room: &'r Room,
     spares: Spares,
     site: Site<'s>,
@@ -89,7 +92,7 @@ struct Solver<'r, 's, const N: usize> {
 }
 
 impl<'r, 's, const N: usize> Solver<'r, 's, N> {
-    fn new(graph: &'r dyn Graph<N>, room: &'r Room, site: Site<'s>) -> Self {
+    fn new(graph: &'r Graph<'r, N>, room: &'r Room, site: Site<'s>) -> Self {
         Solver {
             graph,
             room,
@@ -134,7 +137,10 @@ impl<'r, 's, const N: usize> Solver<'r, 's, N> {
     ) -> Result<Archive<'a, 'w>, BuildError> {
         let mut archive = Archive::resume(writer, &mut self.site)?;
         self.find(&mut archive)?;
-        self.settle(&mut archive)?;
+        match self.graph.scoring() {
+            Scoring::Expected => return Err(BuildError::Game(retrotab::Error::Unsupported)),
+            _ => self.settle(&mut archive)?,
+        }
         Ok(archive)
     }
 

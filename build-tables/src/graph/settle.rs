@@ -47,7 +47,7 @@ impl<const N: usize> Unsolved<'_, N> {
 
     fn weigh(
         &mut self,
-        graph: &dyn Graph<N>,
+        graph: &Graph<'_, N>,
         tier: u64,
         mut out: Outbox<'_>,
     ) -> Result<(usize, Vec<Parcel>), BuildError> {

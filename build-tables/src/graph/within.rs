@@ -266,7 +266,9 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
             if let Some(first) = places.insert(key, path.len()) {
                 let moves = path.len() - first;
                 let through = path[first + 1..].iter().take(SHOWN);
-                let through = through.map(|&key| self.graph.describe(key)).collect();
+                let through = through
+                    .map(|&key| self.graph.game.describe_key(key))
+                    .collect();
                 return Err(self
                     .graph
                     .broken(key, Fault::CycleUnderSum { moves, through }));
