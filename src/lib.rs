@@ -24,7 +24,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `mmap` (default) | [`TableFile::open`] and `map`: tables in memory-mapped files. Implies `std`. |
-//! | `std` | `read`: tables read from a file and verified. Implies `alloc`. |
+//! | `std` | `read`: tables read from a file and verified. Implies `alloc` and `informal`. |
+//! | `informal` | Boards written as lists and drawings, besides the notation. |
 //! | `alloc` | Tables that own their bytes, and checked probes that remember what they checked. |
 //! | `embed-difference`, `embed-classic` | The 3×3 table of that rule, compiled in. |
 //! | `embed-classic-4x4` | The `tiny` table of four in a row on 4×4, compiled in. |

@@ -69,10 +69,10 @@ pub enum PositionError {
     TextAfterBoard { cells: usize },
     #[error("cell {cell} holds {number}, which is not its own number, counted from 0 or from 1")]
     StrayNumber { cell: usize, number: i32 },
-    #[error(
-        "the board is numbers only: write X and O, or give the command --marks EMPTY,X,O, as in --marks 0,1,2"
-    )]
+    #[error("the board is numbers only, and could mean several: write X and O")]
     NumbersOnly,
+    #[error("{sign:?} may be a stone, since the empty cells have another sign: write X and O")]
+    StoneOrEmpty { sign: char },
     #[error("cell {cell} holds none of the three marks that were given")]
     NotAMark { cell: usize },
     #[error("expected three different marks as EMPTY,X,O, such as 0,1,2 or 0,1,-1")]

@@ -91,19 +91,6 @@ impl Board {
         }
     }
 
-    /// The 3×3 board with O to move, from the low nine bits of each mask. O wins a contested cell.
-    #[doc(hidden)]
-    #[inline]
-    pub fn from_bits_3x3(o: u32, x: u32) -> Board {
-        Board {
-            mine: o & 0o777,
-            theirs: x & !o & 0o777,
-            rows: 3,
-            columns: 3,
-            to_move: Mark::O,
-        }
-    }
-
     /// The height of the board.
     #[inline]
     pub fn rows(self) -> usize {

@@ -10,7 +10,9 @@
 //! ```
 
 mod board;
+mod convention;
 mod game;
+#[cfg(feature = "informal")]
 mod informal;
 #[doc(hidden)]
 pub mod layout;
@@ -22,10 +24,13 @@ mod rule;
 pub mod tiny;
 
 pub use board::{Board, Mark};
+pub use convention::Convention;
 pub use game::TicTacToe;
+#[cfg(feature = "informal")]
+pub use informal::Marks;
+#[cfg(feature = "informal")]
 #[doc(hidden)]
 pub use informal::is_fence;
-pub use informal::{Convention, Marks};
 pub use outcome::Outcome;
 pub use rule::Rule;
 

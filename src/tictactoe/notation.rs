@@ -3,8 +3,8 @@
 use core::fmt;
 use core::str::FromStr;
 
-use super::{Board, MAX_CELLS, Mark};
-use crate::PositionError;
+use super::{Board, MAX_CELLS, Mark, TicTacToe};
+use crate::{GridGame, PositionError};
 
 /// A board as written. Where the side is left out, X stands in for it.
 pub(super) struct Written {
@@ -13,7 +13,12 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub fn parse(text: &str) -> Result<Written, PositionError> {
+    /// Reads a board that has the shape of the game's.
+    pub fn of_game(game: &TicTacToe, text: &str) -> Result<Written, PositionError> {
+        Written::parse(text)?.shaped(game.rows(), game.columns())
+    }
+
+    fn parse(text: &str) -> Result<Written, PositionError> {
         let (grid, side) = split_side(text.trim());
         if grid.is_empty() {
             return Err(PositionError::Empty);
@@ -45,8 +50,8 @@ impl Written {
         })
     }
 
-    /// The board in this shape, which it takes on if it was written without a `/`.
-    pub fn shaped(mut self, rows: usize, columns: usize) -> Result<Written, PositionError> {
+    /// Checks the board's shape. A board that was written without a `/` is cut into rows.
+    fn shaped(mut self, rows: usize, columns: usize) -> Result<Written, PositionError> {
         let (expected, found) = ((rows, columns), (self.board.rows(), self.board.columns()));
         if found.0 == 1 {
             self.board = Board::from_cells(rows, columns, self.board.cells(), self.board.to_move)?;
@@ -118,7 +123,7 @@ impl FromStr for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Built whole, because an export writes millions of these a second.
+        // The text is written in one call, because an export prints millions of boards a second.
         let (mut text, mut len) = ([b'/'; 2 * MAX_CELLS + 1], 0);
         let ([mut x, mut o], columns) = (self.marks(), self.columns());
         for _ in 0..self.rows {

@@ -46,7 +46,8 @@ export class Link {
     const game = this.#fields.get("game") ?? "tictactoe";
     if (game === "staircase") {
       const matrix = (name: string) => (this.#fields.get(name) ?? "").replaceAll("/", "\n");
-      return { kind: "matrices", first: matrix("first"), second: matrix("second"), header: false };
+      const [first, second] = [matrix("first"), matrix("second")];
+      return { kind: "matrices", first, second, header: false, index: false };
     }
     if (game !== "tictactoe") throw refusal("tictactoe or staircase", "game", game);
     const size = this.#numbers("size", /^(\d+)x(\d+)$/i, "rows x columns, such as 3x4,");

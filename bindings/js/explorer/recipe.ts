@@ -14,6 +14,7 @@ export type Recipe =
       readonly first: string;
       readonly second: string;
       readonly header: boolean | undefined;
+      readonly index: boolean | undefined;
     };
 
 export type Reply =

@@ -11,7 +11,7 @@ const columns = byId("columns", HTMLInputElement);
 const line = byId("length", HTMLInputElement);
 
 /** What is typed in these outlasts a reload, and is never overwritten. */
-const KEPT = ["contest", "first", "second", "header"];
+const KEPT = ["contest", "first", "second", "header", "index"];
 
 for (const id of KEPT) {
   const field = byId(id, HTMLElement) as HTMLTextAreaElement | HTMLSelectElement;
@@ -43,7 +43,7 @@ export function recipeOf(description: Description): Recipe {
   if (description.game === "staircase") {
     const written = (matrix: Matrix) => matrix.map((row) => row.join(",")).join("\n");
     const [first, second] = [written(description.first), written(description.second)];
-    return { kind: "matrices", first, second, header: false };
+    return { kind: "matrices", first, second, header: false, index: false };
   }
   const { rows, columns, line, rule } = description;
   return { kind: "board", game: { rows, columns, line, rule } };
@@ -64,9 +64,11 @@ function staircaseRecipe(): Recipe {
   if (byId("as-contest", HTMLInputElement).checked) {
     return { kind: "contest", text: text("contest") };
   }
-  const firstRow = byId("header", HTMLSelectElement).value;
-  const header = firstRow === "detect" ? undefined : firstRow === "names";
-  return { kind: "matrices", first: text("first"), second: text("second"), header };
+  const [header, index] = ["header", "index"].map((id) => {
+    const choice = byId(id, HTMLSelectElement).value;
+    return choice === "detect" ? undefined : choice === "names";
+  });
+  return { kind: "matrices", first: text("first"), second: text("second"), header, index };
 }
 
 /** Makes the forms agree with a game that came from a link or a file. */

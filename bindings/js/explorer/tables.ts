@@ -53,8 +53,8 @@ export async function solve(
 
 function inThePagesWords(message: string): string {
   return message
-    .replaceAll("--no-header", "“Scores” under First row")
-    .replaceAll("--header", "“Column names” under First row");
+    .replaceAll("with the option header", "under First row")
+    .replaceAll("with the option index", "under First column");
 }
 
 export async function read(file: File): Promise<Table> {
@@ -134,9 +134,9 @@ function buildArguments(recipe: Recipe): string {
     case "contest":
       return "staircase input.txt";
     case "matrices": {
-      const header =
-        recipe.header === undefined ? "" : recipe.header ? " --header" : " --no-header";
-      return `staircase --first A.csv --second B.csv${header}`;
+      const flag = (name: "header" | "index") =>
+        recipe[name] === undefined ? "" : recipe[name] ? ` --${name}` : ` --no-${name}`;
+      return `staircase --first A.csv --second B.csv${flag("header")}${flag("index")}`;
     }
   }
 }

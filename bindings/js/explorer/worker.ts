@@ -35,8 +35,8 @@ async function build(recipe: Recipe): Promise<Table> {
     case "contest":
       return staircase(await parseStaircase(recipe.text));
     case "matrices": {
-      const { first, second, header } = recipe;
-      return staircase(await parseMatrices(first, second, { header }));
+      const { first, second, header, index } = recipe;
+      return staircase(await parseMatrices(first, second, { header, index }));
     }
   }
 }

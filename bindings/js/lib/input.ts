@@ -12,6 +12,8 @@ export async function parseStaircase(input: string | Bytes): Promise<StaircaseGa
 export interface MatrixOptions {
   /** Whether the first row of each holds names. Left out, the text decides, or is refused. */
   readonly header?: boolean;
+  /** Whether the first column of each names the rows. Left out, the text decides, or is refused. */
+  readonly index?: boolean;
 }
 
 /** Reads a staircase from two matrices, as a spreadsheet, NumPy or pandas saves them. */
@@ -21,11 +23,18 @@ export async function parseMatrices(
   options: MatrixOptions = {},
 ): Promise<StaircaseGame> {
   await load();
-  const { header } = check.options("the options", options, ["header"]);
-  if (header !== undefined && typeof header !== "boolean") {
-    throw check.wrongType("header", "true or false", header);
-  }
-  return readMatrices(encoded("first", first), encoded("second", second), header) as StaircaseGame;
+  const { header, index } = check.options("the options", options, ["header", "index"]);
+  return readMatrices(
+    encoded("first", first),
+    encoded("second", second),
+    optionalBoolean("header", header),
+    optionalBoolean("index", index),
+  ) as StaircaseGame;
+}
+
+function optionalBoolean(name: string, value: unknown): boolean | undefined {
+  if (value === undefined || typeof value === "boolean") return value;
+  throw check.wrongType(name, "true or false", value);
 }
 
 function encoded(name: string, input: string | Bytes): Uint8Array {

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use retrotab::host::Refusal;
 use retrotab::{Error, GameError, PositionError};
 use retrotab_build::BuildError;
-use retrotab_build::input::InputError;
+use retrotab_build::input::{Doubt, InputError};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../error.js")]
@@ -107,6 +107,11 @@ impl From<BuildError> for Failure {
 
 impl From<InputError> for Failure {
     fn from(error: InputError) -> Failure {
-        Code::Input.because(error)
+        let option = match error.doubt() {
+            Some(Doubt::Header) => "header",
+            Some(Doubt::Index) => "index",
+            None => return Code::Input.because(error),
+        };
+        Code::Input.because(format_args!("{error}; say which with the option {option}"))
     }
 }

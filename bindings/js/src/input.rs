@@ -3,7 +3,7 @@
 use retrotab::GridGame;
 use retrotab::host::BuiltIn;
 use retrotab::staircase::Staircase;
-use retrotab_build::input::{self, Header};
+use retrotab_build::input::{self, Header, Labels};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Failure, Result};
@@ -15,14 +15,20 @@ pub fn read_contest(text: &[u8]) -> Result<JsValue> {
 }
 
 #[wasm_bindgen(js_name = readMatrices)]
-pub fn read_matrices(first: &[u8], second: &[u8], header: Option<bool>) -> Result<JsValue> {
+pub fn read_matrices(
+    first: &[u8],
+    second: &[u8],
+    header: Option<bool>,
+    index: Option<bool>,
+) -> Result<JsValue> {
     let header = match header {
         None => Header::Detect,
         Some(true) => Header::Present,
         Some(false) => Header::Absent,
     };
+    let labels = Labels { header, index };
     let read =
-        |text, name| input::matrix(text, header).map_err(|error| Failure::from(error).at(name));
+        |text, name| input::matrix(text, labels).map_err(|error| Failure::from(error).at(name));
     let (first, second) = (read(first, "first matrix")?, read(second, "second matrix")?);
     to_js(matrices(&input::staircase_of(&first, &second)?))
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow, bail};
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
 use retrotab::tictactoe::{Rule, TicTacToe};
-use retrotab::{Encoding, GameError};
+use retrotab::{Encoding, GameError, GridGame};
 
 use super::bar::Bar;
 use super::staircase_source::StaircaseSource;
@@ -138,7 +138,9 @@ pub fn run(args: Args) -> Result<()> {
                     output.display()
                 );
             }
-            build(&scores.read()?, &options, &Alone, "")
+            let game = scores.read()?;
+            let size = format!("\ngrid: {}x{}", game.rows(), game.columns());
+            build(&game, &options, &Alone, &size)
         }
     }
 }

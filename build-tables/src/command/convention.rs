@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use retrotab::PositionError;
+use retrotab::host::Refusal;
 use retrotab::tictactoe::{Convention, Mark, Marks};
 
 use crate::input;
@@ -31,6 +32,26 @@ impl ConventionArgs {
         let marked = self.marks.map(|marks| usual.marks(marks));
         let started = starts.map(|starts| marked.unwrap_or(usual).starts(starts));
         started.or(marked)
+    }
+}
+
+/// Names `--marks` where a board has a sign that the flag could explain. The library's message
+/// cannot, because it also reaches languages that have no such flag.
+pub fn with_marks_hint(refusal: Refusal) -> anyhow::Error {
+    use PositionError::{BadCell, MixedEmptyCells, NumbersOnly, StoneOrEmpty, StrayNumber};
+    match refusal {
+        Refusal::Misread {
+            cause:
+                BadCell { .. }
+                | MixedEmptyCells
+                | NumbersOnly
+                | StoneOrEmpty { .. }
+                | StrayNumber { .. },
+            ..
+        } => anyhow::anyhow!(
+            "{refusal}; for other signs give --marks EMPTY,X,O, as in --marks 0,1,2"
+        ),
+        _ => refusal.into(),
     }
 }
 

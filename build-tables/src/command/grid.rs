@@ -109,7 +109,7 @@ impl<G: BuiltIn> Face for Grid<'_, G> {
     }
 
     fn parse(&self, text: &str) -> Result<G::Position> {
-        Ok(self.game().read_text(text, self.convention)?)
+        (self.game().read_text(text, self.convention)).map_err(super::convention::with_marks_hint)
     }
 
     fn rows_begun(&self, text: &str) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! `retrotab judge`
 
 use std::cell::RefCell;
-use std::io::{self, BufReader, IsTerminal, Read, Write};
+use std::io::{self, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 
 use anyhow::Result;
@@ -71,7 +71,7 @@ impl Method {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut answers = Answers::default();
+    let mut answers = BufWriter::new(io::stdout().lock());
     let judged = match args.game {
         Contest::Staircase => staircase(&args, &mut answers),
         Contest::Tictactoe => tictactoe(&args, &mut answers),
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// Returns the nodes visited.
-fn staircase(args: &Args, answers: &mut Answers) -> Result<u64> {
+fn staircase(args: &Args, answers: &mut impl Write) -> Result<u64> {
     let game = match args.strict {
         true => args.input.read(input::strict::staircase)?,
         false => args.input.read(input::staircase)?,
@@ -106,17 +106,17 @@ fn staircase(args: &Args, answers: &mut Answers) -> Result<u64> {
             (builder.value(&game, game.start())?, game.positions())
         }
     };
-    answers.write(value)?;
+    writeln!(answers, "{value}")?;
     Ok(nodes)
 }
 
 /// Returns the nodes visited.
-fn tictactoe(args: &Args, answers: &mut Answers) -> Result<u64> {
+fn tictactoe(args: &Args, answers: &mut impl Write) -> Result<u64> {
     let Some(method) = args.method.search() else {
         let (table, mut nodes) = (Table::difference(), 0);
         in_batches(args, 0, |boards| {
             for &board in boards {
-                answers.write(table.score(board)?)?;
+                writeln!(answers, "{}", table.score(board)?)?;
             }
             nodes += boards.len() as u64;
             Ok(answers.flush()?)
@@ -126,11 +126,11 @@ fn tictactoe(args: &Args, answers: &mut Answers) -> Result<u64> {
     let game = TicTacToe::default();
     let mut search = Search::new(&game, method);
     let is_watched = io::stdout().is_terminal();
-    // A search refuses or accepts a batch as a whole, and this much holds any contest's file.
+    // A search refuses or accepts a whole batch, so read enough at once to hold any contest's file.
     in_batches(args, 1 << 20, |boards| {
         search.check(boards.iter().copied())?;
         for &board in boards {
-            answers.write(search.score(board)?)?;
+            writeln!(answers, "{}", search.score(board)?)?;
             // A search is slow enough for someone to be watching.
             if is_watched {
                 answers.flush()?;
@@ -166,7 +166,7 @@ fn in_batches(
     read.map_err(|error| args.input.blame(error))
 }
 
-/// A source that asks before each read.
+/// A reader that calls `may_read` before each read, and fails if that returns false.
 struct GatedReader<F> {
     source: Box<dyn Read>,
     may_read: F,
@@ -178,31 +178,5 @@ impl<F: FnMut() -> bool> Read for GatedReader<F> {
             true => self.source.read(buffer),
             false => Err(io::ErrorKind::Other.into()),
         }
-    }
-}
-
-/// Numbers on their way to standard output.
-#[derive(Default)]
-struct Answers {
-    text: Vec<u8>,
-}
-
-impl Answers {
-    #[inline(always)]
-    fn write(&mut self, answer: i64) -> io::Result<()> {
-        if let -9..=9 = answer {
-            // A board's answer. Its sign is a coin toss, which a branch would often get wrong.
-            let line = u32::from_le_bytes([b'-', b'0' + answer.unsigned_abs() as u8, b'\n', 0]);
-            let unsigned = usize::from(answer >= 0);
-            self.text.extend((line >> (8 * unsigned)).to_le_bytes());
-            self.text.truncate(self.text.len() - 1 - unsigned);
-            Ok(())
-        } else {
-            writeln!(self.text, "{answer}")
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        io::stdout().write_all(self.text.drain(..).as_slice())
     }
 }

@@ -1,6 +1,9 @@
 //! Standard input as lines, for a reader that must know when it is about to wait.
 
 use std::io::{self, BufRead};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,15 +12,19 @@ use crate::input;
 /// No position comes near this many bytes, and an endless line must not fill the memory.
 pub const LONGEST: usize = 4096;
 
+type Input = Box<dyn BufRead + Send>;
+
 pub struct Lines {
-    input: Box<dyn BufRead>,
+    input: Input,
+    /// While a thread waits for the input, the way by which it hands the input back.
+    lent: Option<Receiver<Input>>,
     /// The whole lines that have arrived, and how many of their bytes have been taken.
     arrived: String,
     taken: usize,
     /// The start of the line after them.
     partial: Vec<u8>,
     number: u64,
-    /// CR ends a line at once, as the LF that may follow it may also never come.
+    /// Whether the last line ended in CR. An LF may follow, but is not waited for.
     after_cr: bool,
 }
 
@@ -28,7 +35,8 @@ fn ends_line(byte: &u8) -> bool {
 impl Lines {
     pub fn stdin() -> Lines {
         Lines {
-            input: Box::new(input::decoded(io::stdin().lock())),
+            input: Box::new(input::decoded(io::stdin())),
+            lent: None,
             arrived: String::new(),
             taken: 0,
             partial: Vec::new(),
@@ -39,6 +47,9 @@ impl Lines {
 
     /// Waits until there is a line to take. False at the end of the input.
     pub fn wait(&mut self) -> Result<bool> {
+        if let Some(lent) = self.lent.take() {
+            self.input = lent.recv()?;
+        }
         while self.taken == self.arrived.len() {
             let bytes = self.input.fill_buf().context("standard input")?;
             let (count, old) = (bytes.len(), self.partial.len());
@@ -58,6 +69,26 @@ impl Lines {
             self.skip_lf_after_cr();
         }
         Ok(true)
+    }
+
+    /// Whether more input, or its end, comes within `patience`. All lines must have been taken.
+    pub fn arrives_within(&mut self, patience: Duration) -> Result<bool> {
+        if !self.partial.is_empty() {
+            return Ok(true);
+        }
+        // A read of standard input cannot time out, so another thread does the waiting.
+        let mut input = std::mem::replace(&mut self.input, Box::new(io::empty()));
+        let (sender, receiver) = mpsc::channel();
+        thread::Builder::new().spawn(move || {
+            // The next read reports a lasting error.
+            let _ = input.fill_buf();
+            let _ = sender.send(input);
+        })?;
+        match receiver.recv_timeout(patience) {
+            Ok(input) => self.input = input,
+            Err(_) => self.lent = Some(receiver),
+        }
+        Ok(self.lent.is_none())
     }
 
     /// The next line and its number, if it has arrived.

@@ -7,9 +7,8 @@ use retrotab::tictactoe::Convention;
 
 use super::convention::ConventionArgs;
 use super::face::Face;
-use super::gather::Gatherer;
+use super::gather;
 use super::json::{self, Answer};
-use super::lines::Lines;
 use super::table_path::{Games, TablePath, View};
 
 /// Print the value of each position
@@ -63,21 +62,10 @@ impl Args {
     fn converse(&self, face: &impl Face, out: &mut impl Write) -> Result<()> {
         let read = |text: &str| face.read(text);
         let rows_begun = |text: &str| face.rows_begun(text);
-        let (mut lines, mut gatherer) = (Lines::stdin(), Gatherer::new(&read, &rows_begun));
-        while lines.wait()? {
-            let mut gather = || {
-                while let Some((number, line)) = lines.take()? {
-                    gatherer.add(number, line)?;
-                }
-                anyhow::Ok(())
-            };
-            let gathered = gather();
-            self.answer(face, &gatherer.batch, out)?;
-            out.flush()?;
-            gatherer.batch.clear();
-            gathered?;
-        }
-        gatherer.finish()
+        gather::in_batches(&read, &rows_begun, |batch| {
+            self.answer(face, batch, out)?;
+            Ok(out.flush()?)
+        })
     }
 
     fn answer<F: Face>(

@@ -128,12 +128,15 @@ fn two_matrix_files_build_the_contest_table() {
         feed(command.arg("-o").arg(&table).args(flags), "")
     };
     build(&[]).refused(&["A.csv: line 1", "--header or --no-header"]);
-    build(&["--header"]).answers();
+    assert!(build(&["--header"]).err.contains("grid: 2x3"));
     assert_eq!(
         fs::read(&table).unwrap(),
         fs::read(shipped("staircase-sample.rtab")).unwrap()
     );
     assert!(build(&["--no-header"]).err.contains("20 positions"));
+
+    fs::write(&second, "0,3,7,2\n1,2,3,1\n").unwrap();
+    build(&["--no-header"]).refused(&["B.csv: line 1", "--index or --no-index"]);
 
     fs::write(&second, "3,7,2\n").unwrap();
     build(&["--no-header"]).refused(&["A.csv and", "B.csv", "3x3 and 1x3"]);

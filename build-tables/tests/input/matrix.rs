@@ -1,11 +1,11 @@
 use retrotab::{Cell, GridGame, Side};
-use retrotab_build::input::Header::{self, Absent, Detect, Present};
-use retrotab_build::input::{InputError, matrix, staircase_of};
+use retrotab_build::input::Header::{Absent, Detect, Present};
+use retrotab_build::input::{Doubt, InputError, Labels, matrix, staircase_of};
 
 use crate::{assert_refused, saved_every_way};
 
-fn rows(text: impl AsRef<[u8]>, header: Header) -> Result<Vec<Vec<i64>>, InputError> {
-    let matrix = matrix(text.as_ref(), header)?;
+fn rows(text: impl AsRef<[u8]>, labels: impl Into<Labels>) -> Result<Vec<Vec<i64>>, InputError> {
+    let matrix = matrix(text.as_ref(), labels)?;
     let game = staircase_of(&matrix, &matrix)?;
     let score = |row, column| game.score(Side::Max, Cell { row, column }).unwrap();
     let row = |row| {
@@ -39,6 +39,13 @@ fn one_matrix_as_programs_save_it() {
         "Unnamed: 0,0,1,2\n0,2,7000,-3\n1,9,1,2\n",
         "   0     1  2\n0  2  7000 -3\n1  9     1  2\n",
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",2,7000,-3\n\"2\",9,1,2\n",
+        "row,a,b,c\n0,2,7000,-3\n1,9,1,2\n",
+        "index,0,1,2\n0,2,7000,-3\n1,9,1,2\n",
+        ",index,0,1,2\n0,0,2,7000,-3\n1,1,9,1,2\n",
+        ",Unnamed: 0,a,b,c\n0,0,2,7000,-3\n1,1,9,1,2\n",
+        "No.;a;b;c\n1;2;7000;-3\n2;9;1;2\n",
+        "name,a,b,c\ntop,2,7000,-3\nbottom,9,1,2\n",
+        "top,2,7000,-3\nbottom,9,1,2\n",
         // Typed.
         "```csv\n2,7000,-3\n9,1,2\n```\n",
         "```\na b c\n2 7000 -3\n9 1 2\n```\n",
@@ -83,11 +90,30 @@ fn a_doubtful_first_row_is_asked_about() {
             vec![vec![1, 5, 6], vec![2, 7, 8]],
         ),
     ] {
-        assert_refused(rows(text, Detect), 1, "--header or --no-header");
+        assert_eq!(rows(text, Detect).unwrap_err().doubt(), Some(Doubt::Header));
         assert_eq!(
             (rows(text, Present), rows(text, Absent)),
             (Ok(with), Ok(without))
         );
+    }
+}
+
+#[test]
+fn a_first_column_that_may_number_the_rows_is_asked_about() {
+    for (text, with, without) in [
+        ("0,5\n1,6\n", "[[5], [6]]", "[[0, 5], [1, 6]]"),
+        ("1 5\n2 6\n", "[[5], [6]]", "[[1, 5], [2, 6]]"),
+        ("0.0,5\n1.0,6\n", "[[5], [6]]", "[[0, 5], [1, 6]]"),
+        ("0,5,6\n", "[[5, 6]]", "[[0, 5, 6]]"),
+        ("y,a\n0,5\n1,6\n", "[[5], [6]]", "[[0, 5], [1, 6]]"),
+        ("id,a\n17,5\n40,6\n", "[[5], [6]]", "[[17, 5], [40, 6]]"),
+    ] {
+        assert_eq!(rows(text, Detect).unwrap_err().doubt(), Some(Doubt::Index));
+        for (index, expected) in [(Some(true), with), (Some(false), without)] {
+            let header = Detect;
+            let read = rows(text, Labels { header, index }).unwrap();
+            assert_eq!(format!("{read:?}"), expected, "{text:?}");
+        }
     }
 }
 
@@ -103,7 +129,10 @@ fn saying_there_is_a_header_drops_no_scores() {
     ] {
         assert_eq!(rows(text, Present), Ok(vec![vec![5, 6]]), "{text:?}");
     }
-    assert_eq!(rows("a,b\n0,1\n", Detect), Ok(vec![vec![0, 1]]));
+    assert_eq!(
+        rows("a,b\n0,1\n5,6\n", Detect),
+        Ok(vec![vec![0, 1], vec![5, 6]])
+    );
     assert_refused(rows("a,b\n5,6\n", Absent), 1, "found \"a,b\"");
 }
 
@@ -184,6 +213,7 @@ fn faults_name_their_line_and_cause() {
             "column 2, found the fraction \"5.5\"",
         ),
         ("1.23457E+11,7\n9,1\n", 1, "in column 1 looks rounded"),
+        ("a,row\n5,0\n6,1\n", 2, "column 2 numbers the rows"),
         ("1,2\n4,1e13\n", 2, "within the limit"),
         ("1,2\n4,5\nTotal,7\n", 3, "found \"Total\""),
         (&"1,2\n".repeat(63), 0, "a 63x2 staircase is past the limit"),

@@ -1,6 +1,8 @@
 //! Boards as people write them, through the command. The library's tests have every form.
 
 use std::io::{BufRead, BufReader, Write};
+use std::thread::sleep;
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -22,7 +24,7 @@ fn boards(run: Run) -> Vec<String> {
     run.answers().lines().map(position).collect()
 }
 
-const FORMS: [(&str, &str); 11] = [
+const FORMS: [(&str, &str); 19] = [
     ("x,x,x,x,o,o,o,b,b", "XXX/XOO/O..:o"),
     ("X O .\n. X .\n. . .", "XO./.X./...:o"),
     ("-X--O----", ".X./.O./...:x"),
@@ -46,6 +48,27 @@ const FORMS: [(&str, &str); 11] = [
     ),
     ("```text\nX..\n...\n...\n```", "X../.../...:o"),
     ("XOXOXOO X", "XOX/OXO/O.X:x"),
+    (
+        "     |     |     \n  X  |  O  |     \n_____|_____|_____\n\
+         \x20    |     |     \n     |  X  |     \n_____|_____|_____\n\
+         \x20    |     |     \n     |     |     \n     |     |     ",
+        "XO./.X./...:o",
+    ),
+    (
+        "   |   |   \n X | O |   \n   |   |   \n-----------\n\
+         \x20  |   |   \n   |   |   \n   |   |   \n-----------\n\
+         \x20  |   |   \n   |   | X \n   |   |   ",
+        "XO./.../..X:o",
+    ),
+    ("_X_|_O_|___\n___|_X_|___\n   |   |   ", "XO./.X./...:o"),
+    ("XO-\n---\n-X-\n---\n--O", "XO./.X./..O:x"),
+    ("    X O X\n    X O O\n    O X X", "XOX/XOO/OXX:o"),
+    ("  0 1 2\n0 X O .\n1 . . .\n2 . . .", "XO./.../...:x"),
+    ("3 X . .\n2 . . .\n1 . . O\n  a b c", "X../.../..O:x"),
+    (
+        "|   |   |   |\n|---|---|---|\n| X | O |   |\n|   |   |   |\n|   | X |   |",
+        "XO./.../.X.:o",
+    ),
 ];
 
 #[test]
@@ -74,6 +97,25 @@ fn any_two_forms_follow_each_other_on_standard_input() {
 }
 
 #[test]
+fn every_form_may_arrive_a_line_at_a_time() {
+    let mut child = retrotab(&[&"query", &classic(), &"--json"])
+        .spawn()
+        .unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (text, means) in FORMS {
+        for line in text.lines().chain([""]) {
+            stdin.write_all(format!("{line}\n").as_bytes()).unwrap();
+            sleep(Duration::from_millis(5));
+        }
+        let answer = answers.next().unwrap().unwrap();
+        assert!(answer.contains(means), "{text}: {answer}");
+    }
+    drop(stdin);
+    assert!(answers.next().is_none() && child.wait().unwrap().success());
+}
+
+#[test]
 fn marks_and_the_starter_are_taken_from_their_flags() {
     let read = |flags: &[&str], input| boards(query(flags, input)).concat();
     assert_eq!(
@@ -94,6 +136,10 @@ fn marks_and_the_starter_are_taken_from_their_flags() {
 fn a_refusal_names_the_first_line_and_shows_a_form_that_works() {
     for (text, cause) in [
         ("120000000", "--marks"),
+        ("* O -\n- * -\n- - -", "--marks"),
+        (". . .\n. B .\n. . .", "--marks"),
+        ("X # .\n. . .\n. . .", "--marks"),
+        ("_X_|_O_|___\n___|_X_|___", "expected 3 rows, found 2"),
         ("X O .\n. X", "row 2"),
         ("X O .\n. X .\n\n. . .", "expected 3 rows, found 2"),
         ("[[X,\nO", "bracket"),
@@ -111,7 +157,13 @@ fn a_drawing_is_answered_as_soon_as_it_is_whole() {
     let mut child = retrotab(&[&"query", &classic()]).spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
-    for (sent, value) in [("XO.\n...\n...\n", "-1"), ("\n---------\n", "0")] {
+    for (sent, value) in [
+        ("XO.\n...\n...\n", "-1"),
+        ("   |   |   \n   | X |   \n   |   |   \n", "0"),
+        ("[\" X \", \"   \", \"   \"]\n", "0"),
+        ("XO_|___|___\n", "-1"),
+        ("\n---------\n", "0"),
+    ] {
         stdin.write_all(sent.as_bytes()).unwrap();
         assert_eq!(answers.next().unwrap().unwrap(), value);
     }

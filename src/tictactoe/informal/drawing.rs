@@ -1,6 +1,7 @@
-//! A board on several lines: which of them are rows, and which only decorate.
+//! Reads a board that is drawn on several lines, telling its rows from rulers, padding and labels.
 
 use super::found::{Found, Trait, first_of, is_unfinished};
+use super::labels::{RowLabels, is_column_labels};
 use super::reader::Reader;
 use super::symbol::{is_bar, is_blank};
 use super::{Result, nesting};
@@ -16,7 +17,7 @@ pub fn is_fence(line: &str) -> bool {
         && language.chars().all(is_name)
 }
 
-/// A list is one line, however many it runs over.
+/// The lines that are not empty. A list in brackets counts as one line, even if it runs over several.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let lines = nesting::split(text, |symbol| matches!(symbol, '\n' | '\r'));
     lines.filter(|line| !line.is_empty() && !is_fence(line))
@@ -39,6 +40,11 @@ fn is_padding(line: &str) -> bool {
     bars(line) > 0 && !is_frame && line.split(is_bar).all(is_blank)
 }
 
+/// Whether a line has no label and no mark.
+fn is_decoration(line: &str) -> bool {
+    looks_ruled(line) || line.split(is_bar).all(is_blank)
+}
+
 /// The lines of a drawing. They are few, and are looked at many times.
 type Lines<'a> = &'a [&'a str];
 
@@ -46,8 +52,70 @@ type Lines<'a> = &'a [&'a str];
 const MOST_LINES: usize = 4 * crate::tictactoe::MAX_CELLS + 1;
 
 impl Reader {
+    /// Reads a board that is laid out in lines, with or without labels.
     pub fn drawing(&self, text: &str) -> Result {
-        let first_barred = lines(text).find(|line| bars(line) > 0);
+        let plain = self.unlabelled(lines(text));
+        if plain.is_ok() {
+            return plain;
+        }
+        let unheaded = lines(text).filter(|line| !is_column_labels(line, self.columns));
+        let rows = unheaded.clone().filter(|line| !is_decoration(line));
+        let count = rows.clone().count();
+        if let Some(labels) = RowLabels::of(rows, self.rows) {
+            return match self.without_row_labels(unheaded, labels) {
+                whole if count == self.rows => whole,
+                _ => first_of(plain, || {
+                    let (expected, found) = (self.rows, count);
+                    Err(PositionError::RowCount { expected, found })
+                }),
+            };
+        }
+        let mut below = lines(text).skip_while(|line| is_blank(line) || self.is_ruler(line));
+        match below.next().is_some_and(|top| self.is_heading(top)) {
+            true => first_of(plain, || self.unlabelled(below)),
+            false => plain,
+        }
+    }
+
+    /// Whether a line labels the columns, and cannot be a row of the given marks.
+    fn is_heading(&self, line: &str) -> bool {
+        is_column_labels(line, self.columns) && (self.marks.is_none() || self.row(line, 0).is_err())
+    }
+
+    fn without_row_labels<'a>(
+        &self,
+        lines: impl Iterator<Item = &'a str> + Clone,
+        labels: RowLabels,
+    ) -> Result {
+        // A bar after the label may be the board's frame, or may only set the label off.
+        let read = |drops_bar: bool| {
+            let mut row = 0;
+            self.unlabelled(lines.clone().map(move |line| {
+                let Some(rest) = labels.strip(line, row) else {
+                    return line;
+                };
+                row += 1;
+                let unbarred = rest.trim_start().strip_prefix(is_bar);
+                unbarred.filter(|_| drops_bar).unwrap_or(rest)
+            }))
+        };
+        first_of(read(false), || read(true))
+    }
+
+    /// Whether a drawing that is a whole board could also be the top of a taller drawing. That is
+    /// so if one of its first rows may really be padding, a ruler or the labels of the columns.
+    pub fn may_go_on(&self, text: &str) -> bool {
+        let top = || lines(text).take(2);
+        let is_stroked_row = |line| looks_ruled(line) && self.row(line, 0).is_ok();
+        let is_padded = top().next().is_some_and(is_padding);
+        let is_tall = lines(text).count() >= 3 * self.rows - 1 && self.rows > 1;
+        let is_headed = top().next().is_some_and(|line| self.is_heading(line));
+        (is_padded && !is_tall || is_headed || top().any(is_stroked_row))
+            && self.unlabelled(lines(text)).is_ok()
+    }
+
+    fn unlabelled<'a>(&self, lines: impl Iterator<Item = &'a str> + Clone) -> Result {
+        let first_barred = lines.clone().find(|line| bars(line) > 0);
         let is_underlined = first_barred.is_some_and(|line| line.contains('_'));
         let reader = Reader {
             is_underlined,
@@ -55,13 +123,16 @@ impl Reader {
         };
         // A line of spaces is a row only where spaces are the empty cells.
         let blank_rows = |line: &&str| !is_blank(line) || reader.row(line, 0).is_ok();
-        first_of(reader.laid_out(&mut lines(text).filter(blank_rows)), || {
-            let found = reader.laid_out(&mut lines(text).filter(|line| !is_blank(line)))?;
-            match found.has(Trait::Gap) && first_barred.is_none() {
-                true => Err(PositionError::Ambiguous),
-                false => Ok(found),
-            }
-        })
+        first_of(
+            reader.laid_out(&mut lines.clone().filter(blank_rows)),
+            || {
+                let found = reader.laid_out(&mut lines.filter(|line| !is_blank(line)))?;
+                match found.has(Trait::Gap) && first_barred.is_none() {
+                    true => Err(PositionError::Ambiguous),
+                    false => Ok(found),
+                }
+            },
+        )
     }
 
     fn laid_out(&self, lines: &mut dyn Iterator<Item = &str>) -> Result {
@@ -92,7 +163,7 @@ impl Reader {
         looks_ruled(line) && self.row(line, 0).is_err()
     }
 
-    /// The lines from one row to the next, if each row has padding above it.
+    /// The number of lines from one row to the next, if each row has padding above it.
     fn tall_period(&self, lines: Lines<'_>) -> Option<usize> {
         let height = lines.iter().position(|line| self.is_ruler(line))?;
         match lines[..height] {
@@ -120,7 +191,7 @@ impl Reader {
     /// Every `period`th line is a ruler. Between two rulers are a row and its padding.
     fn ruled(&self, lines: Lines<'_>, period: usize) -> Result {
         let (row_at, end) = (usize::from(period > 2), self.rows * period - 1);
-        // Underscores are drawn at the foot of a line that the last row has without them.
+        // Where the rulers are underscores, the last row often has a line of bare bars below it.
         let has_foot = lines[period - 1].contains('_');
         let is_in_place = |(at, line): (usize, &&str)| match at % period {
             place if place == row_at => at < end,
@@ -139,7 +210,7 @@ impl Reader {
         let rows = (&mut *lines).take(self.rows).map(|line| {
             count += 1;
             let found = self.row(line, count - 1)?;
-            // A short row could pass for one without borders.
+            // Every row needs as many bars, or a framed row that lacks a cell would read as unframed.
             match *bars_above.get_or_insert(bars(line)) == bars(line) {
                 true => Ok(found),
                 false => Err(PositionError::UnevenDrawing),

@@ -1,4 +1,4 @@
-//! What a stretch of text was found to hold, and which of two readings to believe.
+//! The cells that were read from a piece of text, and the choice between two readings of it.
 
 use super::Result;
 use crate::PositionError;
@@ -10,7 +10,7 @@ pub struct Found {
     /// A bit for each cell of the board, in reading order.
     x: u32,
     o: u32,
-    traits: u8,
+    traits: u16,
 }
 
 /// A way of writing that may be at odds with another in the same board.
@@ -21,8 +21,12 @@ pub enum Trait {
     /// Empty cells that are strokes, as a ruler is.
     Dash,
     Underscore,
-    /// An empty cell that is any other sign.
+    /// An empty cell that is a dot, a word such as `null`, or empty quotes.
     Sign,
+    /// Empty cells that are `b`, `*` or a square. Other people write stones in these signs.
+    Letter,
+    Star,
+    Square,
     /// Empty cells that hold their own number.
     FromZero,
     FromOne,
@@ -30,6 +34,12 @@ pub enum Trait {
     Packed,
     Spaced,
 }
+
+const MAY_BE_STONES: [(Trait, char); 3] = [
+    (Trait::Star, '*'),
+    (Trait::Letter, 'B'),
+    (Trait::Square, '□'),
+];
 
 impl Found {
     pub fn mark(mark: Mark, at: usize) -> Found {
@@ -62,11 +72,13 @@ impl Found {
     /// How many different signs stand for an empty cell.
     pub fn signs(self) -> usize {
         let signs = [Trait::Dash, Trait::Underscore, Trait::Sign];
-        signs.into_iter().filter(|&sign| self.has(sign)).count()
+        let signs = signs.into_iter().chain(MAY_BE_STONES.map(|(kind, _)| kind));
+        signs.filter(|&sign| self.has(sign)).count()
     }
 
-    /// Joins parts. A stray space, comma or digit must not pass for a cell that was left out, so
-    /// gaps and numbers are cells only on a board that has no other kind of empty cell.
+    /// Joins the parts of a board. A gap, a number or a sign that may be a stone is an empty cell
+    /// only if the board has no other kind. Otherwise a stray space could stand in for a cell that
+    /// was left out, or a stone could vanish.
     pub fn all(mut parts: impl Iterator<Item = Result>) -> Result {
         let all = parts.try_fold(Found::default(), |all, part| {
             part.map(|part| Found {
@@ -76,7 +88,13 @@ impl Found {
             })
         })?;
         let bare = [Trait::Gap, Trait::FromZero, Trait::FromOne];
-        let kinds = all.signs().min(1) + bare.into_iter().filter(|&it| all.has(it)).count();
+        let bare = bare.into_iter().filter(|&it| all.has(it)).count();
+        if let Some(&(_, sign)) = MAY_BE_STONES.iter().find(|(kind, _)| all.has(*kind))
+            && all.signs() > 1
+        {
+            return Err(PositionError::StoneOrEmpty { sign });
+        }
+        let kinds = all.signs().min(1) + bare;
         let spaces_are_both =
             all.has(Trait::Gap) && all.has(Trait::Packed) && all.has(Trait::Spaced);
         match (kinds, spaces_are_both) {
@@ -98,7 +116,7 @@ pub fn either(first: Result, second: Result) -> Result {
     }
 }
 
-/// The first reading that works, or else one that only lacks further lines.
+/// The first reading that works. If neither does, an error that more lines could mend is preferred.
 pub fn first_of(first: Result, second: impl FnOnce() -> Result) -> Result {
     first.or_else(|error| match second() {
         Err(other) if is_unfinished(error) || !is_unfinished(other) => Err(error),

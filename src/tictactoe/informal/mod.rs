@@ -1,11 +1,12 @@
 //! Boards as people and their programs write them: lists, drawings and runs of marks.
 //!
-//! The shape is known, and that is what makes leniency safe. A text is cut at a separator, and the
-//! cut counts only if it gives exactly the board's cells or its rows. Where several cuts count,
-//! they must agree.
+//! Many forms can be accepted safely because the board's shape is known. A text is split at each
+//! kind of separator, and a split is kept only if it gives exactly the board's cells or its rows.
+//! If several splits are kept, they must give the same board.
 
 mod drawing;
 mod found;
+mod labels;
 mod nesting;
 mod reader;
 mod symbol;
@@ -15,113 +16,57 @@ pub use symbol::Marks;
 
 use super::notation::Written;
 use super::{Board, Mark, TicTacToe};
-use crate::{GridGame, PositionError};
+use crate::PositionError;
 use found::{Found, Trait, first_of};
 use reader::Reader;
-use symbol::Symbol;
+use symbol::{Symbol, is_separator};
 
 type Result<T = Found> = core::result::Result<T, PositionError>;
 
-/// What a board's text may leave unsaid. The default is the letters X and O, and X starts.
-///
-/// ```
-/// use retrotab::tictactoe::{Convention, Mark, Rule, TicTacToe};
-///
-/// let game = TicTacToe::new(3, 3, 3, Rule::Classic)?;
-/// let convention = Convention::default().marks("0,1,-1".parse()?).starts(Mark::O);
-/// let board = game.parse_with("[[1, -1, 0], [0, 0, 0], [0, 0, 0]]", convention)?;
-/// assert_eq!(board.to_string(), "XO./.../...:o");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Convention {
-    marks: Option<Marks>,
-    pub(crate) starts: Mark,
-}
-
-impl Default for Convention {
-    fn default() -> Self {
-        Convention {
-            marks: None,
-            starts: Mark::X,
-        }
+/// Reads a board in `marks`, if they are given and fit the text, and otherwise in X and O.
+pub(super) fn read(game: &TicTacToe, text: &str, marks: Option<Marks>) -> Result<Written> {
+    let in_letters = || read_in_letters(game, text);
+    match marks {
+        None => in_letters(),
+        marks => Reader::new(game, marks).board(text).or_else(|error| {
+            in_letters().map_err(|other| if has_letters(text) { other } else { error })
+        }),
     }
 }
 
-impl Convention {
-    /// Also reads boards that are written in these marks.
-    #[must_use]
-    pub fn marks(self, marks: Marks) -> Self {
-        let marks = Some(marks);
-        Convention { marks, ..self }
-    }
-
-    /// Gives the move to `starts` where the text names no side and the counts are equal.
-    #[must_use]
-    pub fn starts(self, starts: Mark) -> Self {
-        Convention { starts, ..self }
-    }
+/// The notation is tried first, because it is the quickest to read and has the clearest errors.
+fn read_in_letters(game: &TicTacToe, text: &str) -> Result<Written> {
+    let fault = match Written::of_game(game, text) {
+        Ok(written) => return Ok(written),
+        Err(fault) => fault,
+    };
+    let informal = Reader::new(game, None).board(text);
+    informal.map_err(|error| match (fault, error) {
+        (PositionError::BadCell { .. }, PositionError::RowCount { .. }) => error,
+        (PositionError::BadCell { .. }, _) if is_numbers(text) => PositionError::NumbersOnly,
+        (PositionError::BadCell { .. }, _) => error,
+        _ => fault,
+    })
 }
 
-impl TicTacToe {
-    /// Reads a board in the notation, or as a list, a drawing or a run of marks.
-    ///
-    /// # Errors
-    ///
-    /// If the text is no board of this game, could be two, or leaves the side to move open.
-    pub fn parse_with(&self, text: &str, convention: Convention) -> Result<Board> {
-        let in_letters = || self.read_in_letters(text);
-        let Written { board, has_side } = match convention.marks {
-            None => in_letters(),
-            marks => Reader::new(self, marks).board(text).or_else(|error| {
-                in_letters().map_err(|other| if has_letters(text) { other } else { error })
-            }),
-        }?;
-        let board = crate::Game::admit(self, board)?;
-        match has_side {
-            true => Ok(board),
-            false => self.with_side_by_counts(board, convention.starts),
+/// If further lines could be part of `text`, the rows of a drawing that it is known to have. That
+/// is 0 for a text that is as likely to be a whole board.
+pub(super) fn rows_begun(game: &TicTacToe, text: &str, marks: Option<Marks>) -> Option<usize> {
+    let [given, letters] = [marks, None].map(|marks| Reader::new(game, marks));
+    let drawing = match marks {
+        None => letters.drawing(text),
+        Some(_) => first_of(given.drawing(text), || letters.drawing(text)),
+    };
+    match drawing {
+        Err(PositionError::RowCount { expected, found }) if found < expected => {
+            // `_X_|_O_|___` is far more likely a row than a board. `X   O   X` may be either.
+            let is_drawn = text.contains(|it| is_separator(it) && it != '/')
+                && !text.contains(nesting::opens_quote);
+            let is_board = !is_drawn && !text.contains('\n') && read(game, text, marks).is_ok();
+            Some(if is_board { 0 } else { found })
         }
-    }
-
-    /// Gives the move to the side with one mark fewer, or to `starts` if the counts are equal.
-    #[inline]
-    pub(crate) fn with_side_by_counts(&self, board: Board, starts: Mark) -> Result<Board> {
-        if !self.rule().ends_at_first_line() {
-            return Err(PositionError::SideMissing);
-        }
-        let [x, o] = board.marks().map(u32::count_ones);
-        match x.abs_diff(o) {
-            0 => Ok(board.with_to_move(starts)),
-            1 => Ok(board.with_to_move(if x < o { Mark::X } else { Mark::O })),
-            _ => Err(PositionError::SideUnclear { x, o }),
-        }
-    }
-
-    /// If further lines could make `text` a board, the rows that it is known to have so far.
-    #[doc(hidden)]
-    pub fn rows_begun(&self, text: &str, convention: Convention) -> Option<usize> {
-        let drawing = |marks| Reader::new(self, marks).drawing(text);
-        match first_of(drawing(convention.marks), || drawing(None)) {
-            Err(PositionError::RowCount { expected, found }) if found < expected => Some(found),
-            _ => nesting::is_unclosed(text).then_some(0),
-        }
-    }
-
-    /// The notation comes first. It is the quickest to read, and knows its own faults best.
-    fn read_in_letters(&self, text: &str) -> Result<Written> {
-        let fault = match Written::parse(text).and_then(|it| it.shaped(self.rows(), self.columns()))
-        {
-            Ok(written) => return Ok(written),
-            Err(fault) => fault,
-        };
-        let informal = Reader::new(self, None).board(text);
-        informal.map_err(|error| match (fault, error) {
-            (PositionError::BadCell { .. }, PositionError::RowCount { .. }) => error,
-            (PositionError::BadCell { .. }, _) if is_numbers(text) => PositionError::NumbersOnly,
-            (PositionError::BadCell { .. }, _) => error,
-            _ => fault,
-        })
+        Ok(_) => (given.may_go_on(text) || letters.may_go_on(text)).then_some(0),
+        Err(_) => nesting::is_unclosed(text).then_some(0),
     }
 }
 
@@ -134,9 +79,10 @@ impl Reader {
             let has_side = side.is_some();
             Ok(Written { board, has_side })
         };
-        // Markdown's rulers have colons too.
+        // Markdown's rulers and the labels of rows have colons too.
         if let Some((grid, side)) = text.rsplit_once(':')
             && !side.contains(['|', '-'])
+            && (side.trim().len() == 1 || !text.contains('\n'))
         {
             return written(self.grid(grid)?, Some(side.trim().parse()?));
         }
@@ -151,6 +97,17 @@ impl Reader {
         side_apart.map_or(Err(fault), |(found, side)| written(found, Some(side)))
     }
 
+    /// Reads a board on one line. The line may be a drawing's first row that has an unknown sign,
+    /// and then that sign is the fault to report.
+    fn line(&self, line: &str) -> Result {
+        use PositionError::{BadCell, RowLength, StoneOrEmpty};
+        self.flat(without_array_call(line))
+            .map_err(|error| match (error, self.row(line, 0)) {
+                (RowLength { .. }, Err(sign @ (BadCell { .. } | StoneOrEmpty { .. }))) => sign,
+                _ => error,
+            })
+    }
+
     fn grid(&self, text: &str) -> Result {
         if nesting::is_unclosed(text) {
             return Err(PositionError::Unclosed);
@@ -158,10 +115,10 @@ impl Reader {
         let mut lines = drawing::lines(text);
         let found = match (lines.next(), lines.next()) {
             (None, _) => Err(PositionError::Empty),
-            (Some(line), None) => self.flat(without_array_call(line)),
+            (Some(line), None) => self.line(line),
             _ => self.drawing(text),
         }?;
-        // So few numbers could as well be three marks.
+        // On so small a board, numbers could be marks as well as the cells' own numbers.
         let may_be_marks = self.marks.is_none() && self.rows * self.columns <= 3;
         match may_be_marks && is_numbers(text) {
             true => Err(PositionError::NumbersOnly),
@@ -173,7 +130,7 @@ impl Reader {
 fn split_side_apart(text: &str) -> Option<(&str, Mark)> {
     let (grid, side) = text.trim_end().rsplit_once(char::is_whitespace)?;
     let last_word = grid.split_whitespace().next_back()?;
-    let may_be_cell = Symbol::of(last_word).is_some() || last_word.ends_with(symbol::is_separator);
+    let may_be_cell = Symbol::of(last_word).is_some() || last_word.ends_with(is_separator);
     (!may_be_cell).then_some((grid, side.parse().ok()?))
 }
 

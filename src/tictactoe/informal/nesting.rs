@@ -1,4 +1,4 @@
-//! Cutting text where it is outside all brackets and quotes.
+//! Splits text at the separators that are outside all brackets and quotes.
 
 #[derive(Clone, Copy, Default)]
 struct Nesting {

@@ -1,4 +1,4 @@
-//! Cutting a board, or one row of it, down to its cells.
+//! Splits a board, or one row of it, into its cells.
 
 use super::found::{Found, Trait, either};
 use super::symbol::{Marks, Symbol, is_bar, is_blank};
@@ -95,7 +95,7 @@ impl Reader {
 
     fn enclosed(&self, inner: &str, span: Span) -> Result {
         if span.len == 1 && inner.trim().is_empty() {
-            // Not a gap, since it cannot be there by accident.
+            // Empty quotes or brackets are deliberate, so they count as a sign and not as a gap.
             return self
                 .cell(inner, span.first)
                 .and(Ok(Found::empty(Trait::Sign)));
@@ -118,7 +118,7 @@ impl Reader {
         let mut words = nesting::words(text);
         Some(
             match span.len > self.columns && words.clone().count() == self.rows {
-                true => either(read, self.share(&mut words, self.rows, span)),
+                true => either(read, self.pieces(&mut words, self.rows, span)),
                 false => read,
             },
         )
@@ -128,9 +128,9 @@ impl Reader {
     fn listed(&self, text: &str, separator: fn(char) -> bool, span: Span) -> Result {
         let pieces = || nesting::split(text, separator);
         let count = pieces().count();
-        let all = self.share(&mut pieces(), count, span);
+        let all = self.pieces(&mut pieces(), count, span);
         match pieces().last().is_some_and(is_blank) {
-            true => either(all, self.share(&mut pieces(), count - 1, span)),
+            true => either(all, self.pieces(&mut pieces(), count - 1, span)),
             false => all,
         }
     }
@@ -139,9 +139,9 @@ impl Reader {
     fn barred(&self, text: &str, span: Span) -> Result {
         let pieces = || nesting::split(text, is_bar);
         let (count, last) = (pieces().count(), pieces().last().unwrap_or_default());
-        let mut read = self.share(&mut pieces(), count, span);
+        let mut read = self.pieces(&mut pieces(), count, span);
         if last.is_empty() && !text.starts_with(is_bar) {
-            read = either(read, self.share(&mut pieces(), count - 1, span));
+            read = either(read, self.pieces(&mut pieces(), count - 1, span));
         }
         if !(pieces().next().is_some_and(is_blank) && is_blank(last)) {
             return read;
@@ -156,10 +156,10 @@ impl Reader {
                 false => either(read, framed),
             };
         }
-        either(self.share(&mut pieces().skip(1), count - 2, span), read)
+        either(self.pieces(&mut pieces().skip(1), count - 2, span), read)
     }
 
-    /// White space may part the cells, or be cells, or do both by turns.
+    /// Reads text in which spaces separate the cells, are empty cells, or alternate between the two.
     fn unseparated(&self, text: &str, span: Span) -> Result {
         let packed = self.run(text, 1, span).map(|it| it.with(Trait::Packed));
         let words = || nesting::words(text);
@@ -172,7 +172,7 @@ impl Reader {
         } else {
             Trait::Spaced
         };
-        let worded = self.share(&mut words(), count, span);
+        let worded = self.pieces(&mut words(), count, span);
         let worded = worded.map(|it| it.with(spacing));
         if nesting::split(text, |it| it == '\t').nth(1).is_some() {
             return either(worded, self.listed(text, |it| it == '\t', span));
@@ -209,7 +209,7 @@ impl Reader {
     }
 
     /// Reads the first `count` pieces as the span's cells, as its rows, or as all of it.
-    fn share(&self, pieces: &mut dyn Iterator<Item = &str>, count: usize, span: Span) -> Result {
+    fn pieces(&self, pieces: &mut dyn Iterator<Item = &str>, count: usize, span: Span) -> Result {
         let has_rows = span.len > self.columns;
         let mut pieces = pieces.take(count).enumerate();
         if count == span.len || count == 1 {

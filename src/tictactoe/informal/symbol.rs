@@ -22,10 +22,10 @@ pub fn is_blank(text: &str) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Symbol {
     Blank,
-    /// A program's word for nothing.
+    /// A word such as `None` or `null`.
     Null,
     Number(i32),
-    /// In lower case.
+    /// A letter is kept in lower case.
     Character(char),
 }
 
@@ -56,7 +56,10 @@ impl Symbol {
             Symbol::Character('o' | '○' | '◯' | '⭕') => {
                 return Some(Found::mark(Mark::O, at));
             }
-            Symbol::Character('.' | 'b' | '*' | '·' | '□' | '⬜') | Symbol::Null => Trait::Sign,
+            Symbol::Character('.' | '·') | Symbol::Null => Trait::Sign,
+            Symbol::Character('b') => Trait::Letter,
+            Symbol::Character('*') => Trait::Star,
+            Symbol::Character('□' | '⬜') => Trait::Square,
             Symbol::Character('-') => Trait::Dash,
             Symbol::Character('_') => Trait::Underscore,
             Symbol::Blank => Trait::Gap,

@@ -61,7 +61,7 @@ pageTest("two matrices are solved, with or without a header", async (explorer) =
   assert.equal(await explorer.text("verdict"), "The first player gains 2 more");
 
   await explorer.solveMatrices("0,1,2\n5,0,0", "0,1,2\n0,9,0");
-  assert.match(await explorer.problem(), /“Column names” under First row/);
+  assert.match(await explorer.problem(), /say which under First row/);
   assert.doesNotMatch(await explorer.problem(), /--/);
   await explorer.page.getByLabel("First row").selectOption("names");
   await explorer.press("Solve the staircase");

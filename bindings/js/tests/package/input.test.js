@@ -17,12 +17,20 @@ test("matrices are read as a spreadsheet or pandas saves them", async () => {
 
 test("a first row of 0,1,2 needs the header option", async () => {
   const text = "0,1,2\n4,5,6\n";
-  await assert.rejects(parseMatrices(text, text), { code: "input", message: /header/ });
+  await assert.rejects(parseMatrices(text, text), { code: "input", message: /the option header$/ });
   assert.deepEqual((await parseMatrices(text, text, { header: true })).first, [[4, 5, 6]]);
   assert.deepEqual((await parseMatrices(text, text, { header: false })).first, [
     [0, 1, 2],
     [4, 5, 6],
   ]);
+});
+
+test("a first column that counts the rows needs the index option", async () => {
+  const text = "0,4,5\n1,6,7\n";
+  await assert.rejects(parseMatrices(text, text), { code: "input", message: /the option index$/ });
+  const firstRow = async (index) => (await parseMatrices(text, text, { index })).first[0];
+  assert.deepEqual(await firstRow(true), [4, 5]);
+  assert.deepEqual(await firstRow(false), [0, 4, 5]);
 });
 
 test("bad text is refused with its place", async () => {

@@ -5,11 +5,14 @@ use std::ops::Range;
 
 use retrotab::tictactoe::{Board, Mark};
 
-use super::clean_cases::{CELLS, CleanCases, SIDE, mover};
 use super::error::quoted;
 use super::lines::Lines;
 use super::number::{is_separator, starts_like_number, whole};
 use super::{InputError, decoded};
+
+/// The rows of a board, and the cells of a row.
+pub(super) const SIDE: usize = 3;
+const CELLS: usize = SIDE * SIDE;
 
 /// Reads the cases of the tic-tac-toe contest one at a time, so that their number costs no memory.
 /// An error is the last item.
@@ -27,7 +30,6 @@ pub fn boards(text: impl Read) -> impl Iterator<Item = Result<Board, InputError>
         count: None,
         case: 0,
         has_ended: false,
-        clean: CleanCases::new(),
     }
 }
 
@@ -39,17 +41,12 @@ struct Reader<R> {
     /// The number of the last case begun, from 1.
     case: u64,
     has_ended: bool,
-    clean: CleanCases,
 }
 
 impl<R: BufRead> Iterator for Reader<R> {
     type Item = Result<Board, InputError>;
 
-    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if let Some(board) = self.clean.take() {
-            return Some(Ok(board));
-        }
         if self.has_ended {
             return None;
         }
@@ -60,7 +57,6 @@ impl<R: BufRead> Iterator for Reader<R> {
 }
 
 impl<R: BufRead> Reader<R> {
-    #[inline(never)]
     fn read_case(&mut self) -> Result<Option<Board>, InputError> {
         let count = match self.count {
             Some(count) => count,
@@ -68,14 +64,6 @@ impl<R: BufRead> Reader<R> {
         };
         if self.case == count {
             return self.read_end(count).map(|()| None);
-        }
-        if self.word.end == self.lines.line.len() {
-            let (cases, bytes) = self.clean.read(self.lines.ahead()?, count - self.case);
-            if cases > 0 {
-                self.case += cases;
-                self.lines.skip(cases * (1 + SIDE as u64), bytes);
-                return Ok(self.clean.take());
-            }
         }
         self.case += 1;
         let to_move = self.read_flag(count)?;
@@ -114,7 +102,8 @@ impl<R: BufRead> Reader<R> {
             return Err(self.lines.ended(format_args!("case {case} of {count}")));
         }
         match whole(self.word()) {
-            Ok(flag @ 0..=1) => Ok(mover(flag == 1)),
+            Ok(0) => Ok(Mark::X),
+            Ok(1) => Ok(Mark::O),
             _ => Err(self.unexpected(format_args!(
                 "the flag of case {case}, 1 for O to move or 0 for X"
             ))),

@@ -7,6 +7,16 @@ use std::{fmt, io};
 pub struct InputError {
     line: Option<u64>,
     message: String,
+    doubt: Option<Doubt>,
+}
+
+/// What a matrix file leaves open, and the caller can settle with [`Labels`](super::Labels).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// Whether the first row is a header.
+    Header,
+    /// Whether the first column is an index.
+    Index,
 }
 
 impl InputError {
@@ -15,10 +25,22 @@ impl InputError {
         self.line
     }
 
+    /// The question whose answer may make the text readable. The message does not say how to give
+    /// the answer, because that differs between a command, a function and a page.
+    pub fn doubt(&self) -> Option<Doubt> {
+        self.doubt
+    }
+
+    pub(super) fn with_doubt(self, doubt: Doubt) -> InputError {
+        let doubt = Some(doubt);
+        InputError { doubt, ..self }
+    }
+
     pub(super) fn whole(message: impl fmt::Display) -> InputError {
         InputError {
             line: None,
             message: message.to_string(),
+            doubt: None,
         }
     }
 
@@ -61,7 +83,7 @@ impl fmt::Display for InputError {
 
 impl std::error::Error for InputError {}
 
-/// A user's text, fit for a message: short, and with no control codes.
+/// Quotes the start of a user's text for a message, with its control characters escaped.
 pub(super) fn quoted(text: &str) -> String {
     let shown = &text[..text.floor_char_boundary(40)];
     let cut = if shown == text { "" } else { "..." };

@@ -1,9 +1,10 @@
-//! Telling a matrix file's labels, header and index column from its scores.
+//! Tells a matrix file's titles and header from its scores.
 //!
-//! Scores that are mistaken for names would change the game unnoticed. So whatever might be scores
-//! is read as scores, and refused if it is not; and what might well be either is asked about.
+//! Scores that were mistaken for names would change the game unnoticed. So a row that looks like
+//! faulty scores is read as scores and refused, and a row that could be either is asked about.
 
 use super::InputError;
+use super::error::Doubt;
 use super::sheet::{Row, Sheet};
 
 /// Whether the first row of a matrix file names the columns.
@@ -24,6 +25,8 @@ pub enum Header {
 pub(super) struct Outline<'a> {
     pub names: Option<&'a Row>,
     pub rows: &'a [Row],
+    /// Whether there is an index column, where the answer about the header has settled that too.
+    pub has_index: Option<bool>,
 }
 
 impl<'a> Outline<'a> {
@@ -32,11 +35,19 @@ impl<'a> Outline<'a> {
         let width = last_numbers.map_or(0, |row| row.cells.len());
         let labels = sheet.rows.iter().take_while(|row| is_label(row, width));
         let (labels, rows) = sheet.rows.split_at(labels.count());
-        let outline = |names, rows| Ok(Outline { names, rows });
+        let is_index_settled = header == Header::Absent
+            && (labels.last()).is_some_and(|label| is_over_unnamed_index(label, rows));
+        let has_index = is_index_settled.then_some(false);
+        let outline = |names, rows| {
+            Ok(Outline {
+                names,
+                rows,
+                has_index,
+            })
+        };
         let ask = |row: &Row, choice: &str| {
             let doubt = format_args!("{} may be {choice}", sheet.quoted(row));
-            let hint = "say which with --header or --no-header";
-            Err(InputError::at(row.line, doubt).with_hint(Some(hint)))
+            Err(InputError::at(row.line, doubt).with_doubt(Doubt::Header))
         };
         let Some((first, rest)) = rows.split_first() else {
             return outline(None, rows);
@@ -73,7 +84,7 @@ impl<'a> Outline<'a> {
         let is_numbered = is_pandas || counts_from(1, numbering) && has_row_names(rest);
         let is_scores = first.numbers() == first.cells.len() && !is_pandas;
         match header {
-            // The label or the comment is all the header there is.
+            // The header that the user means is the label or the comment above these scores.
             Header::Present if is_scores && (sheet.starts_with_comment || !labels.is_empty()) => {
                 outline(None, rows)
             }
@@ -85,7 +96,7 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// A title or a row of names, and not a row of `width` scores with a fault in it.
+/// Whether a row is a title or names, and not a row of `width` scores with a fault in it.
 fn is_label(row: &Row, width: usize) -> bool {
     let filled = || row.cells.iter().filter(|cell| !cell.is_empty());
     let is_unlike_scores = filled().count() != width && row.numbers() < width.max(2) - 1;
@@ -93,7 +104,7 @@ fn is_label(row: &Row, width: usize) -> bool {
     filled().take(words).all(|cell| is_name(cell))
 }
 
-fn is_name(cell: &str) -> bool {
+pub(super) fn is_name(cell: &str) -> bool {
     const MISSING_VALUES: [&str; 8] = [
         "nan", "inf", "infinity", "na", "n/a", "null", "none", "<na>",
     ];
@@ -108,9 +119,19 @@ fn is_name(cell: &str) -> bool {
         && !is_formula_error
 }
 
-/// pandas calls an index column `Unnamed: 0` once it has read it back.
-pub(super) fn marks_index(names: &Row) -> bool {
-    matches!(names.cells[0].as_str(), "" | "Unnamed: 0")
+/// pandas calls a column with no name `Unnamed: 0` once it has read it back.
+pub(super) fn is_unnamed(name: &str) -> bool {
+    name.is_empty() || name.starts_with("Unnamed: 0")
+}
+
+/// Whether a column's name is one that pandas or a person gives to an index.
+pub(super) fn is_index_name(name: &str) -> bool {
+    const NAMES: [&str; 7] = ["index", "level_0", "idx", "id", "row", "no", "no."];
+    NAMES.iter().any(|it| it.eq_ignore_ascii_case(name))
+}
+
+fn marks_index(names: &Row) -> bool {
+    is_unnamed(&names.cells[0]) || is_index_name(&names.cells[0])
 }
 
 /// Where spaces separate, and in R, the header has no cell at all for the index column.

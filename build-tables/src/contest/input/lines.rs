@@ -68,18 +68,8 @@ impl<R: BufRead> Lines<R> {
         Err(InputError::expected(self.number, wanted, "a longer one"))
     }
 
-    /// Some of the bytes after the current line, for a caller that can read clean text faster.
-    #[inline]
-    pub fn ahead(&mut self) -> Result<&[u8], InputError> {
+    fn ahead(&mut self) -> Result<&[u8], InputError> {
         self.text.fill_buf().map_err(InputError::unreadable)
-    }
-
-    /// Passes over whole lines that were read from [`Lines::ahead`].
-    #[inline]
-    pub fn skip(&mut self, lines: u64, bytes: usize) {
-        self.text.consume(bytes);
-        self.number += lines;
-        self.after_carriage_return = false;
     }
 
     /// The error for an input that ends too soon.

@@ -4,11 +4,11 @@ use std::io::Read;
 
 use retrotab::staircase::Staircase;
 
-use super::InputError;
-use super::error::{counted, quoted};
-use super::header::{Header, Outline, is_over_unnamed_index, marks_index};
+use super::error::{Doubt, counted, quoted};
+use super::header::{Header, Outline, is_over_unnamed_index};
 use super::number::{is_separator, score, starts_like_number, whole};
 use super::sheet::{Row, Sheet};
+use super::{InputError, index};
 
 /// One player's scores, within the limits of a staircase.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,23 @@ pub struct Matrix {
     rows: usize,
     columns: usize,
     scores: Vec<i64>,
+}
+
+/// What the caller knows about the first row and the first column of a matrix file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Labels {
+    /// Whether the first row names the columns.
+    pub header: Header,
+    /// Whether the first column names the rows. With `None` the text decides, and a column that
+    /// counts the rows but may also be scores is refused.
+    pub index: Option<bool>,
+}
+
+impl From<Header> for Labels {
+    fn from(header: Header) -> Labels {
+        let index = None;
+        Labels { header, index }
+    }
 }
 
 /// The staircase in which the first player scores `first` and the second player `second`.
@@ -33,9 +50,11 @@ pub fn staircase_of(first: &Matrix, second: &Matrix) -> Result<Staircase<'static
 }
 
 /// Reads one matrix, a row to a line, with tabs, semicolons, commas or spaces between its cells.
-pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
+pub fn matrix(text: impl Read, labels: impl Into<Labels>) -> Result<Matrix, InputError> {
+    let Labels { header, index } = labels.into();
     let sheet = Sheet::read(text)?;
-    let Outline { names, rows } = Outline::of(&sheet, header)?;
+    let outline = Outline::of(&sheet, header)?;
+    let Outline { names, rows, .. } = outline;
     let Some(first) = rows.first() else {
         return Err(match sheet.rows.last() {
             Some(last) => InputError::expected(last.line, "rows of scores", sheet.quoted(last))
@@ -44,10 +63,11 @@ pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
         });
     };
     let (index, model) = match names {
-        Some(names) if is_over_unnamed_index(names, rows) => (1, first),
-        Some(names) => (usize::from(marks_index(names)), names),
-        None => (0, first),
+        Some(names) if is_over_unnamed_index(names, rows) => (Ok(1), first),
+        _ => (index::columns(&outline, index), names.unwrap_or(first)),
     };
+    // A fault in the scores is reported before a question about the index.
+    let skipped = *index.as_ref().unwrap_or(&0);
     let thousands = Thousands::of(&sheet);
     let mut scores = Vec::new();
     for row in rows {
@@ -56,7 +76,7 @@ pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
             return Err(InputError::expected(line, "a row of scores", "empty cells"));
         }
         let may_be_header = header == Header::Detect && is_top;
-        for (column, cell) in row.cells.iter().enumerate().skip(index) {
+        for (column, cell) in row.cells.iter().enumerate().skip(skipped) {
             let score = read_cell(&thousands, cell, row.line, column + 1, may_be_header)?;
             scores.push(score);
         }
@@ -68,7 +88,7 @@ pub fn matrix(text: impl Read, header: Header) -> Result<Matrix, InputError> {
                 .with_hint(is_short.then_some("the rest are missing or empty")));
         }
     }
-    let (rows, columns) = (rows.len(), first.cells.len() - index);
+    let (rows, columns) = (rows.len(), first.cells.len() - index?);
     Staircase::check_size(rows, columns).map_err(InputError::whole)?;
     Ok(Matrix {
         rows,
@@ -92,10 +112,13 @@ fn read_cell(
     }
     score(cell, line, place).map_err(|error| {
         let is_grouped = cell.contains(is_separator) || cell.matches('.').count() > 1;
-        error.with_hint(match starts_like_number(cell) {
-            true => is_grouped.then_some(UNGROUP),
-            false => may_be_header.then_some("if this row is a header, say so with --header"),
-        })
+        match starts_like_number(cell) {
+            true => error.with_hint(is_grouped.then_some(UNGROUP)),
+            false if may_be_header => error
+                .with_hint(Some("this row may be a header or faulty scores"))
+                .with_doubt(Doubt::Header),
+            false => error,
+        }
     })
 }
 

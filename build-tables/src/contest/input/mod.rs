@@ -16,9 +16,9 @@
 //! ```
 
 mod boards;
-mod clean_cases;
 mod error;
 mod header;
+mod index;
 mod lines;
 mod matrix;
 mod number;
@@ -28,9 +28,9 @@ pub mod strict;
 mod text;
 
 pub use boards::boards;
-pub use error::InputError;
+pub use error::{Doubt, InputError};
 pub use header::Header;
-pub use matrix::{Matrix, matrix, staircase_of};
+pub use matrix::{Labels, Matrix, matrix, staircase_of};
 pub use staircase::staircase;
 #[doc(hidden)]
 pub use text::{decoded, normalized};

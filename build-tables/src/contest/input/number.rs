@@ -59,9 +59,9 @@ pub(super) fn whole(word: &str) -> Result<i64, Flaw> {
     }
 }
 
-/// Whether a whole number has a long mantissa that yet stops short of its units, as `1.23457E+11`
-/// does. People write short mantissas and mean the zeros; programs that round write long ones.
-fn is_cut_short(word: &str) -> bool {
+/// Whether a number seems to have been rounded, as `1.23457E+11` does. Its mantissa is long but
+/// ends before the units. A person who writes `2.5e3` means the zeros, and uses a short mantissa.
+fn looks_rounded(word: &str) -> bool {
     let Some((mantissa, exponent)) = word.split_once(['e', 'E']) else {
         return false;
     };
@@ -94,7 +94,7 @@ pub(super) fn score(word: &str, line: u64, place: impl Display) -> Result<i64, I
     const SAVE_WHOLE: &str = "write all its digits: in a spreadsheet, format the cells as numbers \
         with no decimals before saving; in NumPy, use fmt=\"%d\"";
     let wanted = match whole(word) {
-        Ok(score) if (-MAX_SCORE..=MAX_SCORE).contains(&score) && is_cut_short(word) => {
+        Ok(score) if (-MAX_SCORE..=MAX_SCORE).contains(&score) && looks_rounded(word) => {
             let doubt = format_args!("{} in {place} looks rounded", quoted(word));
             return Err(InputError::at(line, doubt).with_hint(Some(SAVE_WHOLE)));
         }

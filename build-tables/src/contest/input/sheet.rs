@@ -12,7 +12,7 @@ use super::lines::Lines;
 use super::number::{is_separator, starts_like_number};
 use super::{InputError, decoded};
 
-/// Forty times what NumPy writes for the largest grid.
+/// This is forty times what NumPy writes for the largest grid.
 const LARGEST_FILE: usize = 1 << 20;
 
 pub(super) struct Sheet {
@@ -24,7 +24,7 @@ pub(super) struct Sheet {
 
 pub(super) struct Row {
     pub line: u64,
-    /// At least one, and the last is not empty.
+    /// There is at least one cell, and the last is not empty.
     pub cells: Vec<String>,
     /// The line of a row of empty cells, if one lies between this row and the one before.
     pub empty_row_above: Option<u64>,
@@ -69,7 +69,7 @@ impl Row {
     }
 }
 
-/// NumPy's. A bare `#` would also take in `#N/A`.
+/// Whether a line is one of NumPy's comments. The space after `#` tells it from `#N/A`.
 fn is_comment(line: &str) -> bool {
     line.starts_with("# ")
 }
@@ -91,7 +91,7 @@ fn plain_text(source: impl Read) -> Result<String, InputError> {
     Ok(text)
 }
 
-/// Goes by the last row of numbers, since titles and names may have any punctuation.
+/// Finds the separator in the last row of numbers, since titles and names may have any punctuation.
 fn separator_of(text: &str) -> char {
     let last_row = text.lines().rfind(|line| line.contains(char::is_numeric));
     let last_row = last_row.unwrap_or_default();

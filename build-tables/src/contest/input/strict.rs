@@ -11,7 +11,7 @@ use retrotab::staircase::Staircase;
 use retrotab::tictactoe::Board;
 
 use super::InputError;
-use super::clean_cases::SIDE;
+use super::boards::SIDE;
 use super::error::quoted;
 
 const CASES: RangeInclusive<u32> = 1..=40_000;

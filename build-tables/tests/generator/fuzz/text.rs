@@ -20,7 +20,7 @@ pub fn check(bytes: &[u8]) {
     check_message(&staircase);
     check_strict(strict::staircase(bytes).map(numbers), staircase);
 
-    // A trickle never has a whole case ready, so this sets the fast path against the general one.
+    // The cases must not depend on how the bytes arrive.
     let boards: Vec<_> = input::boards(bytes).collect();
     assert_eq!(input::boards(Trickle(bytes)).collect::<Vec<_>>(), boards);
     boards.iter().for_each(check_message);
