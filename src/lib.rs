@@ -27,6 +27,8 @@
 //! | `std` | `read`: tables read from a file and verified. Implies `alloc` and `informal`. |
 //! | `informal` | Boards written as lists and drawings, besides the notation. |
 //! | `alloc` | Tables that own their bytes, and checked probes that remember what they checked. |
+//! | `modules` | Runs the [rules that a table carries](module), with an interpreter. Implies `std`. |
+//! | `jit` | Compiles those rules to machine code instead. Implies `modules`. |
 //! | `embed-difference`, `embed-classic` | The 3×3 table of that rule, compiled in. |
 //! | `embed-classic-4x4` | The `tiny` table of four in a row on 4×4, compiled in. |
 
@@ -47,6 +49,8 @@ mod file;
 mod format;
 mod game;
 mod grid;
+#[cfg(feature = "std")]
+pub mod module;
 #[cfg(feature = "alloc")]
 mod notation;
 mod opponent;
