@@ -3,6 +3,8 @@
 //! A position travels as the bytes that it has in memory. The host never looks into them, and gives
 //! them back only to an instance of the same module.
 
+#![allow(unsafe_code, reason = "the host and the module share memory")]
+
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;

@@ -2,7 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::{self, Vec};
 use core::fmt;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -12,7 +12,7 @@ use super::fault::{Fault, Stop};
 use super::interface::{INPUT_LEN, Question};
 use super::sandbox::{self, Instance, Program};
 use crate::any::{
-    AnyGame, Carried, Code, Expansion, Identity, Label, Node, Position, Successor, digest,
+    AnyGame, Carried, Code, Edge, Expansion, Identity, Label, Node, Position, Successor, digest,
     printable, quoted,
 };
 use crate::format::chunk::checksum;
@@ -82,7 +82,8 @@ impl Module {
     }
 
     /// Loads the module of a table that has these parameters and so many positions.
-    pub(crate) fn of_table(wasm: &[u8], values: &[i64], positions: u64) -> Result<Module, Error> {
+    #[doc(hidden)]
+    pub fn of_table(wasm: &[u8], values: &[i64], positions: u64) -> Result<Module, Error> {
         let mut module = Module::with_parameters(wasm, values)?;
         // Every start was solved, so a list that is far longer than the table is endless.
         let most = positions.saturating_mul(1 << 8).saturating_add(1 << 16);
@@ -170,6 +171,24 @@ impl Module {
         Ok(self.own(answer.position(&self.identity)?))
     }
 
+    /// For a module that leaves out the question for many keys.
+    fn expand_singly(&self, keys: &[u128], out: &mut Expansion) -> Result<(), Error> {
+        out.clear();
+        for &key in keys {
+            let position = self.position(key)?;
+            let successors = self.successors(&position)?;
+            out.nodes.push((*position.node(), successors.len()));
+            out.edges.extend(successors.iter().map(|successor| Edge {
+                score: successor.score,
+                to: *successor.next.node(),
+            }));
+            if out.edges.len() >= Expansion::FULL {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// The count of points in the diagram of the start, which every other must have too.
     fn points(&self) -> Result<usize, Error> {
         if let Some(&points) = self.points.get() {
@@ -212,8 +231,8 @@ fn ask<T>(
 
 fn configure(instance: &mut Instance, game: &Identity) -> Result<(), Fault> {
     let values = Vec::from_iter(encode_parameters(game.parameters.iter().copied()));
-    let read = |it: &mut Answer<'_>| it.unless_refused(|_| Ok(()));
-    let outcome = ask(instance, Question::Configure, &values, read)?;
+    let read = |it: &mut Answer<'_>| it.optional(|it| it.unless_refused(|_| Ok(())));
+    let outcome = ask(instance, Question::Configure, &values, read)?.unwrap_or(Ok(()));
     outcome.map_err(|reason| Fault::Refused(printable(&reason)))
 }
 
@@ -277,8 +296,10 @@ impl AnyGame for Module {
         let mut input = Vec::with_capacity(8 + size_of_val(keys));
         input.extend(u64::from(out.looks_ahead).to_le_bytes());
         input.extend(keys.iter().flat_map(|key| key.to_le_bytes()));
-        let read = |it: &mut Answer<'_>| it.expansion(&self.identity, keys.len(), out);
-        self.ask(Question::Expand, &input, read)
+        let answered = self.ask(Question::Expand, &input, |it| {
+            it.optional(|it| it.expansion(&self.identity, keys.len(), out))
+        })?;
+        answered.map_or_else(|| self.expand_singly(keys, out), Ok)
     }
 
     fn parse(&self, text: &str) -> Result<Position, Error> {
@@ -300,7 +321,10 @@ impl AnyGame for Module {
     fn draw(&self, position: &Position) -> Result<String, Error> {
         match self.ask_about(Question::Draw, position, |it| it.optional(Answer::text))? {
             Some(drawing) => Ok(drawing),
-            None => self.print(position),
+            None => match self.diagram(position)? {
+                Some(diagram) => Ok(diagram.to_string()),
+                None => self.print(position),
+            },
         }
     }
 
@@ -345,13 +369,18 @@ impl Starts<'_> {
         let (module, given) = (self.module, self.given);
         let kept = self.instance.take().or_else(|| module.idle().pop());
         let mut instance = kept.map_or_else(|| module.new_instance(), Ok)?;
-        let starts = ask(&mut instance, Question::Starts, &given.to_le_bytes(), |it| {
-            let starts = it.starts(&module.identity)?.into_iter();
-            match given + starts.len() as u64 > module.most_starts {
-                true => Err(format!("more than {}", module.most_starts)),
-                false => Ok(Vec::from_iter(starts.map(|start| module.own(start)))),
-            }
-        })?;
+        let starts = ask(
+            &mut instance,
+            Question::Starts,
+            &given.to_le_bytes(),
+            |it| {
+                let starts = it.starts(&module.identity)?.into_iter();
+                match given + starts.len() as u64 > module.most_starts {
+                    true => Err(format!("more than {}", module.most_starts)),
+                    false => Ok(Vec::from_iter(starts.map(|start| module.own(start)))),
+                }
+            },
+        )?;
         self.given += starts.len() as u64;
         self.instance = Some(instance);
         Ok(starts)
