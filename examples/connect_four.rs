@@ -5,11 +5,13 @@
 //! cargo run --release --example connect_four -- show four.rtab 3344
 //! ```
 
-use std::process::ExitCode;
+#![cfg_attr(target_family = "wasm", no_main)]
 
+use std::collections::HashSet;
+
+use retrotab::kit::{Grid, places};
 use retrotab::rules::Rules;
-use retrotab::{Side, Step};
-use retrotab_build::command::{self, Notation};
+use retrotab::{Diagram, Look, Notation, Side, Step};
 
 /// A set of cells has a byte for each column, from the bottom up. A byte's top bit is spare.
 pub struct ConnectFour {
@@ -21,22 +23,20 @@ pub struct ConnectFour {
 
 const BYTES: u64 = 0x0101_0101_0101_0101;
 
-/// The discs, and how they came there.
+/// The discs on the board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Board {
     /// The discs of the side that has just moved.
     last: u64,
     taken: u64,
     plies: u32,
-    /// The columns played, as digits. They are only for printing, and no part of the key.
-    history: u128,
 }
 
 impl ConnectFour {
-    /// Refuses a board that the sets, or the history, cannot hold.
+    /// Refuses a board that the sets cannot hold.
     pub fn new([columns, rows]: [i64; 2]) -> Result<Self, String> {
-        if !(1..=8).contains(&columns) || !(1..=7).contains(&rows) || columns * rows > 42 {
-            return Err("expected 1 to 8 columns, 1 to 7 rows, and at most 42 cells".into());
+        if !(1..=8).contains(&columns) || !(1..=7).contains(&rows) {
+            return Err("expected 1 to 8 columns and 1 to 7 rows".into());
         }
         let (columns, rows) = (columns as u32, rows as u32);
         let bottom_row = BYTES >> (64 - 8 * columns);
@@ -80,26 +80,19 @@ impl Rules for ConnectFour {
 
     fn moves(&self, board: Board) -> impl Iterator<Item = Step<u32, Board>> {
         let is_over = has_four(board.last);
-        let mut open = if is_over {
-            0
-        } else {
-            (board.taken + self.bottom_row) & self.cells
-        };
-        std::iter::from_fn(move || {
-            let cell = (open != 0).then(|| open.trailing_zeros())?;
-            open &= open - 1;
-            let (action, taken) = (cell / 8 + 1, board.taken | 1 << cell);
+        let open = (board.taken + self.bottom_row) & self.cells;
+        places(if is_over { 0 } else { open }).map(move |cell| {
+            let taken = board.taken | 1 << cell;
             let next = Board {
                 last: taken ^ board.last,
                 taken,
                 plies: board.plies + 1,
-                history: board.history * u128::from(self.columns + 1) + u128::from(action),
             };
-            Some(Step {
-                action,
+            Step {
+                action: cell / 8 + 1,
                 score: 0,
                 next,
-            })
+            }
         })
     }
 
@@ -122,7 +115,6 @@ impl Rules for ConnectFour {
             last: key & taken,
             taken,
             plies: taken.count_ones(),
-            history: 0,
         }
     }
 
@@ -131,15 +123,40 @@ impl Rules for ConnectFour {
     }
 }
 
-/// With no `parse`, the command reads a position as the moves from the start.
-impl Notation<Board, u32> for ConnectFour {
-    fn print(&self, board: Board) -> String {
-        let base = u128::from(self.columns + 1);
-        let played = |ply| (board.history / base.pow(ply) % base).to_string();
-        match board.plies {
-            0 => "start".into(),
-            plies => (0..plies).rev().map(played).collect(),
+impl ConnectFour {
+    fn grid(&self) -> Grid {
+        Grid::new(self.columns, self.rows)
+    }
+
+    /// The first player's discs and the second's, as sets of the grid, which is in reading order.
+    fn discs(&self, board: Board) -> [u64; 2] {
+        let cell = |bit: u32| (self.rows - 1 - bit % 8) * self.columns + bit / 8;
+        let mut discs = [board.taken ^ board.last, board.last];
+        discs.rotate_left(board.plies as usize % 2);
+        discs.map(|discs| places(discs).map(|bit| 1 << cell(bit)).sum())
+    }
+
+    /// The board that has these discs, if some order of moves leads there from `board`.
+    fn play_to(&self, goal: [u64; 2], board: Board, seen: &mut HashSet<Board>) -> Option<Board> {
+        match self.discs(board) {
+            discs if discs == goal => Some(board),
+            [x, o] if x & !goal[0] != 0 || o & !goal[1] != 0 || !seen.insert(board) => None,
+            _ => (self.moves(board)).find_map(|step| self.play_to(goal, step.next, seen)),
         }
+    }
+}
+
+/// A position is its rows from the top, with X for the first player: `...../...../..O../..X..`.
+impl Notation<Board, u32> for ConnectFour {
+    fn parse(&self, text: &str) -> Result<Board, String> {
+        let discs = self.grid().parse(&text.to_ascii_uppercase(), ['X', 'O'])?;
+        let board = self.play_to(discs, self.start(), &mut HashSet::new());
+        board.ok_or("no game that X starts leads to this board".into())
+    }
+
+    fn print(&self, board: Board) -> String {
+        let [x, o] = self.discs(board);
+        self.grid().print(Grid::marks([(x, 'X'), (o, 'O')]))
     }
 
     fn print_move(&self, column: u32) -> String {
@@ -147,21 +164,27 @@ impl Notation<Board, u32> for ConnectFour {
     }
 
     fn draw(&self, board: Board) -> String {
-        let first = if board.plies % 2 == 1 {
-            board.last
-        } else {
-            board.taken ^ board.last
-        };
-        let mark = |cell: u32| (board.taken >> cell & 1) + (first >> cell & 1);
-        let row = |row| {
-            let marks = (0..self.columns).map(|column| mark(8 * column + row) as usize);
-            String::from_iter(marks.map(|mark| [" .", " O", " X"][mark])) + "\n"
-        };
+        let diagram = self.diagram(board).unwrap_or_default();
         let numbers = (1..=self.columns).map(|column| format!(" {column}"));
-        (0..self.rows).rev().map(row).chain(numbers).collect()
+        diagram.to_string() + &String::from_iter(numbers)
+    }
+
+    fn diagram(&self, board: Board) -> Option<Diagram> {
+        Some(self.grid().diagram_of_sets(Look::Holes, self.discs(board)))
+    }
+
+    /// The cell where the disc comes to rest.
+    fn touches(&self, board: Board, column: u32) -> Vec<usize> {
+        let height = (board.taken >> (8 * (column - 1)) & 0xFF).count_ones();
+        vec![((self.rows - 1 - height) * self.columns + column - 1) as usize]
     }
 }
 
-fn main() -> ExitCode {
-    command::run_rules([("columns", 5), ("rows", 4)], ConnectFour::new)
+const PARAMETERS: [(&str, i64); 2] = [("columns", 5), ("rows", 4)];
+
+retrotab::export_rules!(PARAMETERS, ConnectFour::new);
+
+#[cfg(not(target_family = "wasm"))]
+fn main() -> std::process::ExitCode {
+    retrotab_build::command::run_rules(PARAMETERS, ConnectFour::new)
 }

@@ -8,11 +8,14 @@
 //! cargo run --release --example dobutsu -- show dobutsu.rtab "b3b2 c1c2"
 //! ```
 
-use std::process::ExitCode;
+#![cfg_attr(target_family = "wasm", no_main)]
 
+use retrotab::kit::{Fields, Grid, places};
 use retrotab::rules::Rules;
-use retrotab::{Side, Step};
-use retrotab_build::command::{self, Notation};
+use retrotab::{Diagram, Look, Notation, Point, Side, Step};
+
+const GRID: Grid = Grid::new(3, 4);
+const KEY: Fields<2> = Fields::new([12, 48]);
 
 // What a square holds: 0, one of the mover's pieces, or one of these plus `THEIRS`.
 const CHICK: u64 = 1;
@@ -20,6 +23,8 @@ const LION: u64 = 4;
 const HEN: u64 = 5;
 const THEIRS: u64 = 8;
 const LETTERS: &[u8; 14] = b".CEGLH...ceglh";
+/// The pieces that can be in hand, in the order of `Board::hands`.
+const HELD: [u64; 6] = [1, 2, 3, 9, 10, 11];
 
 /// For a chick, an elephant, a giraffe, a lion and a hen: the steps that it may take, as a bit for
 /// each of the 3x3 squares around it, in reading order with the mover at the bottom.
@@ -59,14 +64,6 @@ pub enum Move {
     Step(u32, u32),
     /// A piece in hand, to a square.
     Drop(u64, u32),
-}
-
-fn members(mut set: u32) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros())?;
-        set &= set - 1;
-        Some(member)
-    })
 }
 
 impl Board {
@@ -163,12 +160,12 @@ impl Rules for Dobutsu {
         } else {
             mine + in_hand.sum::<u32>()
         };
-        members(origins).flat_map(move |from| {
+        places(origins.into()).flat_map(move |from| {
             let targets = match from {
                 ..12 => REACH[board.at(from) as usize][from as usize] & !mine,
                 _ => board.all(|piece| piece == 0),
             };
-            members(targets).map(move |to| board.play(from, to))
+            places(targets.into()).map(move |to| board.play(from, to))
         })
     }
 
@@ -180,58 +177,122 @@ impl Rules for Dobutsu {
     fn key(&self, Board { squares, hands, .. }: Board) -> u64 {
         const LEFT: u64 = 0x00F_00F_00F_00F;
         let mirrored = (squares & LEFT) << 8 | squares & LEFT << 4 | squares >> 8 & LEFT;
-        hands << 48 | squares.min(mirrored)
+        KEY.pack([hands, squares.min(mirrored)])
     }
 
     fn position(&self, key: u64) -> Board {
+        let [hands, squares] = KEY.unpack(key);
         Board {
-            squares: key & ((1 << 48) - 1),
-            hands: key >> 48,
+            squares,
+            hands,
             mover: Side::Max,
         }
     }
 }
 
-/// The first player's pieces are capitals. With no `parse`, the command reads a position as the
-/// moves from the start.
+fn letter(piece: u64) -> char {
+    LETTERS[piece as usize].into()
+}
+
+impl Board {
+    /// As the first player sees it, whoever moves.
+    fn upright(self) -> Board {
+        match self.mover {
+            Side::Max => self,
+            Side::Min => self.turned(),
+        }
+    }
+
+    /// The letters of the pieces of one kind in hand, by its place in `HELD`.
+    fn held(self, nth: usize) -> String {
+        let count = self.hands >> (2 * nth) & 3;
+        letter(HELD[nth]).to_string().repeat(count as usize)
+    }
+
+    fn all_held(self) -> String {
+        (0..6).map(|nth| self.held(nth)).collect()
+    }
+}
+
+/// A position is its rows, the pieces in hand and who moves: `gle/.c./.C./ELG [] 1`. The first
+/// player's pieces are capitals.
 impl Notation<Board, Move> for Dobutsu {
-    fn print(&self, board: Board) -> String {
-        let seen = if board.mover == Side::Max {
-            board
-        } else {
-            board.turned()
+    fn parse(&self, text: &str) -> Result<Board, String> {
+        let [rows, held, turn @ ("1" | "2")] =
+            Vec::from_iter(text.split(['[', ']']).map(str::trim))[..]
+        else {
+            return Err(format!("expected a board, as {}", self.print(self.start())));
         };
-        let letter = |piece: u64| char::from(LETTERS[piece as usize]);
-        let row = |first| String::from_iter((first..first + 3).map(|at| letter(seen.at(at))));
-        let held =
-            |(nth, piece): (u32, _)| vec![letter(piece); (seen.hands >> (2 * nth) & 3) as usize];
-        let hands = String::from_iter((0..).zip([1, 2, 3, 9, 10, 11]).flat_map(held));
-        format!(
-            "{} [{hands}] {}",
-            [0, 3, 6, 9].map(row).join("/"),
-            board.mover as u8 + 1
-        )
+        let pieces = [1, 2, 3, 4, 5, 9, 10, 11, 12, 13];
+        let sets = GRID.parse(rows, pieces.map(letter))?;
+        let count = |letters: &str| text.matches(|it| letters.contains(it)).count();
+        if ["L", "l", "CHch", "Ee", "Gg"].map(count) != [1, 1, 2, 2, 2] {
+            return Err("expected a lion for each side, and two of each other piece".into());
+        }
+        let mut board = self.position(0);
+        for (piece, set) in pieces.into_iter().zip(sets) {
+            places(set).for_each(|square| board.squares |= piece << (4 * square));
+        }
+        for found in held.chars() {
+            let nth = HELD.iter().position(|&piece| letter(piece) == found);
+            board.hands += 1 << (2 * nth.ok_or("a hand holds only C, E, G, c, e and g")?);
+        }
+        let board = if turn == "1" { board } else { board.turned() };
+        match board.all(|piece| piece == LION) {
+            8.. => Ok(board),
+            _ => Err("the mover's lion is on the far rank, which has ended the game".into()),
+        }
+    }
+
+    fn print(&self, board: Board) -> String {
+        let (seen, turn) = (board.upright(), board.mover as u8 + 1);
+        let rows = GRID.print(|square| letter(seen.at(square)));
+        format!("{rows} [{}] {turn}", seen.all_held())
     }
 
     fn print_move(&self, action: Move) -> String {
-        let name = |at: u32| format!("{}{}", ["a", "b", "c"][at as usize % 3], at / 3 + 1);
         match action {
-            Move::Step(from, to) => name(from) + &name(to),
-            Move::Drop(piece, to) => format!("{}*{}", LETTERS[piece as usize] as char, name(to)),
+            Move::Step(from, to) => GRID.name(from) + &GRID.name(to),
+            Move::Drop(piece, to) => format!("{}*{}", letter(piece), GRID.name(to)),
         }
     }
 
     fn draw(&self, board: Board) -> String {
-        let text = self.print(board);
-        let rows = (0..4).map(|row| format!("{} {}\n", row + 1, &text[4 * row..][..3]));
-        format!(
-            "  abc\n{}in hand {}",
-            String::from_iter(rows),
-            &text[16..text.len() - 2]
-        )
+        let seen = board.upright();
+        let rows = GRID.draw(|square| letter(seen.at(square)));
+        format!("{rows}\nin hand [{}]", seen.all_held())
+    }
+
+    /// The squares, and then a point beside the board for each kind of piece in hand.
+    fn diagram(&self, board: Board) -> Option<Diagram> {
+        let seen = board.upright();
+        let owner = |piece| [Side::Max, Side::Min][(piece / THEIRS) as usize];
+        let mut diagram = GRID.diagram(Look::Squares, |square| match seen.at(square) {
+            0 => (None, String::new()),
+            piece => (Some(owner(piece)), letter(piece).into()),
+        });
+        diagram.points.extend((0..6).map(|nth| Point {
+            x: 4 + nth as u8 % 3,
+            y: if nth < 3 { 3 } else { 0 },
+            owner: (!seen.held(nth).is_empty()).then_some(owner(HELD[nth])),
+            label: seen.held(nth),
+        }));
+        Some(diagram)
+    }
+
+    fn touches(&self, board: Board, action: Move) -> Vec<usize> {
+        match action {
+            Move::Step(from, to) => vec![from as usize, to as usize],
+            Move::Drop(piece, to) => {
+                vec![11 + piece as usize + 3 * board.mover as usize, to as usize]
+            }
+        }
     }
 }
 
-fn main() -> ExitCode {
-    command::run_rules([], |[]| Ok(Dobutsu))
+retrotab::export_rules!(Dobutsu);
+
+#[cfg(not(target_family = "wasm"))]
+fn main() -> std::process::ExitCode {
+    retrotab_build::command::run_rules([], |[]| Ok(Dobutsu))
 }

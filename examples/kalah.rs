@@ -8,11 +8,11 @@
 //! cargo run --release --example kalah -- show kalah.rtab
 //! ```
 
-use std::process::ExitCode;
+#![cfg_attr(target_family = "wasm", no_main)]
 
+use retrotab::kit::Grid;
 use retrotab::rules::{Rules, Scoring};
-use retrotab::{Side, Step};
-use retrotab_build::command::{self, Notation};
+use retrotab::{Diagram, Look, Notation, Side, Step};
 
 /// Each side has so many pits, which start with so many seeds each.
 pub struct Kalah {
@@ -143,46 +143,79 @@ impl Rules for Kalah {
     }
 }
 
-/// A position is the first player's pits, the second's, and who moves: `3,3,3,3/3,3,3,3:1`.
+impl Board {
+    fn row_of(self, side: Side) -> [u8; 8] {
+        self.rows[usize::from(side != self.mover)]
+    }
+}
+
+/// A position is the first player's pits, the second's, and who moves: `3,3,3,3/3,3,3,3:1`. In a
+/// plain list of all the pits, the first player moves.
 impl Notation<Board, usize> for Kalah {
     fn parse(&self, text: &str) -> Result<Board, String> {
-        let numbers = text.split([',', '/', ':']).map(|it| it.trim().parse().ok());
-        let numbers: Vec<u8> = numbers.collect::<Option<_>>().unwrap_or_default();
-        let seeds: usize = numbers
-            .iter()
-            .rev()
-            .skip(1)
-            .map(|&it| usize::from(it))
-            .sum();
-        let mut board = self.start();
-        if numbers.len() == 2 * self.pits + 1 && seeds <= 2 * self.pits * usize::from(self.seeds) {
-            board.rows[0][..self.pits].copy_from_slice(&numbers[..self.pits]);
-            board.rows[1][..self.pits].copy_from_slice(&numbers[self.pits..2 * self.pits]);
-            if text.ends_with(":2") {
-                board = Board {
-                    rows: [board.rows[1], board.rows[0]],
-                    mover: Side::Min,
-                };
+        let expected = || format!("expected pits, as {}", self.print(self.start()));
+        let (text, mover) = match text.trim().split_once(':').unwrap_or((text, "1")) {
+            (text, "1") => (text, Side::Max),
+            (text, "2") => (text, Side::Min),
+            _ => return Err(expected()),
+        };
+        let numbers = |text: &str| -> Option<Vec<u8>> {
+            let words = text.split([',', ' ']).filter(|word| !word.is_empty());
+            words.map(|word| word.parse().ok()).collect()
+        };
+        let rows: Option<Vec<_>> = text.split('/').map(numbers).collect();
+        let pits = match rows.as_deref() {
+            Some([all]) if all.len() == 2 * self.pits => all.clone(),
+            Some([first, second]) if [first.len(), second.len()] == [self.pits; 2] => {
+                [&first[..], second].concat()
             }
+            _ => return Err(expected()),
+        };
+        let most = 2 * self.pits * usize::from(self.seeds);
+        if pits.iter().map(|&seeds| usize::from(seeds)).sum::<usize>() > most {
+            return Err(format!("the game has only {most} seeds"));
         }
-        let example = self.print(self.start());
-        let refusal = format!("expected pits, as {example}, or the moves from the start");
-        (self.print(board) == text).then_some(board).ok_or(refusal)
+        let mut rows = [[0; 8]; 2];
+        for (row, pits) in rows.iter_mut().zip(pits.chunks(self.pits)) {
+            row[..self.pits].copy_from_slice(pits);
+        }
+        rows.rotate_left(mover as usize);
+        Ok(Board { rows, mover })
     }
 
-    fn print(&self, Board { rows, mover }: Board) -> String {
-        let row = |side: Side| {
-            let pits = &rows[usize::from(side != mover)][..self.pits];
-            Vec::from_iter(pits.iter().map(u8::to_string)).join(",")
-        };
-        format!("{}/{}:{}", row(Side::Max), row(Side::Min), mover as u8 + 1)
+    fn print(&self, board: Board) -> String {
+        let row = |side| board.row_of(side).map(|it| it.to_string())[..self.pits].join(",");
+        let mover = board.mover as u8 + 1;
+        format!("{}/{}:{mover}", row(Side::Max), row(Side::Min))
     }
 
     fn print_move(&self, pit: usize) -> String {
         (pit + 1).to_string()
     }
+
+    /// Sowing goes against the clock, with the first player's pits at the bottom.
+    fn diagram(&self, board: Board) -> Option<Diagram> {
+        let seeds = |cell: usize| match cell.checked_sub(self.pits) {
+            Some(pit) => board.row_of(Side::Max)[pit],
+            None => board.row_of(Side::Min)[self.pits - 1 - cell],
+        };
+        let grid = Grid::new(self.pits as u32, 2);
+        Some(grid.diagram(Look::Holes, |cell| (None, seeds(cell as usize).to_string())))
+    }
+
+    fn touches(&self, board: Board, pit: usize) -> Vec<usize> {
+        match board.mover {
+            Side::Max => vec![self.pits + pit],
+            Side::Min => vec![self.pits - 1 - pit],
+        }
+    }
 }
 
-fn main() -> ExitCode {
-    command::run_rules([("pits", 4), ("seeds", 3)], Kalah::new)
+const PARAMETERS: [(&str, i64); 2] = [("pits", 4), ("seeds", 3)];
+
+retrotab::export_rules!(PARAMETERS, Kalah::new);
+
+#[cfg(not(target_family = "wasm"))]
+fn main() -> std::process::ExitCode {
+    retrotab_build::command::run_rules(PARAMETERS, Kalah::new)
 }

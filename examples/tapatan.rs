@@ -6,15 +6,18 @@
 //! cargo run --release --example tapatan -- show tapatan.rtab X../.../...:o
 //! ```
 
-use std::process::ExitCode;
+#![cfg_attr(target_family = "wasm", no_main)]
 
+use retrotab::kit::{Fields, Grid, places};
 use retrotab::rules::Rules;
-use retrotab::{Side, Step};
-use retrotab_build::command::{self, Notation};
+use retrotab::{Diagram, Look, Notation, Side, Step};
+
+const GRID: Grid = Grid::new(3, 3);
+const KEY: Fields<2> = Fields::new([9, 9]);
 
 /// A set of points has a bit for each, so an octal digit for each row.
-const LINES: [u32; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
-const NEIGHBOURS: [u32; 9] = [
+const LINES: [u64; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+const NEIGHBOURS: [u64; 9] = [
     0o032, 0o025, 0o062, 0o121, 0o757, 0o424, 0o230, 0o520, 0o260,
 ];
 
@@ -24,13 +27,13 @@ pub struct Tapatan;
 /// The mover's pieces, and the other side's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
-    mine: u32,
-    theirs: u32,
+    mine: u64,
+    theirs: u64,
     mover: Side,
 }
 
 /// The point that is left, unless the piece is new, and the point that is taken.
-type Slide = (Option<usize>, usize);
+type Slide = (Option<u32>, u32);
 
 impl Rules for Tapatan {
     type Position = Board;
@@ -53,15 +56,12 @@ impl Rules for Tapatan {
             theirs,
             mover,
         } = board;
-        let is_over = LINES.contains(&theirs);
-        let free = (0..9).filter(move |to| !is_over && (mine | theirs) >> to & 1 == 0);
-        let origins = move |to: usize| {
-            let slides = (0..9).filter(move |from| (mine & NEIGHBOURS[to]) >> from & 1 == 1);
-            let is_placing = mine.count_ones() < 3;
-            let origins = slides.map(Some).chain([None]);
-            origins
-                .filter(move |from| from.is_none() == is_placing)
-                .map(move |from| (from, to))
+        let (is_over, is_placing) = (LINES.contains(&theirs), mine.count_ones() < 3);
+        let free = places(if is_over { 0 } else { 0o777 ^ mine ^ theirs });
+        let origins = move |to: u32| {
+            let slides = places(mine & NEIGHBOURS[to as usize]).filter(move |_| !is_placing);
+            let origins = slides.map(Some).chain(is_placing.then_some(None));
+            origins.map(move |from| (from, to))
         };
         free.flat_map(origins).map(move |action @ (from, to)| {
             let moved = mine ^ from.map_or(0, |from| 1 << from) ^ 1 << to;
@@ -84,36 +84,50 @@ impl Rules for Tapatan {
     }
 
     fn key(&self, board: Board) -> u32 {
-        board.mine << 9 | board.theirs
+        KEY.pack([board.mine, board.theirs])
     }
 
     fn position(&self, key: u32) -> Board {
+        let ([mine, theirs], mover) = (KEY.unpack(key), Side::Max);
         Board {
-            mine: key >> 9,
-            theirs: key & 0o777,
-            mover: Side::Max,
+            mine,
+            theirs,
+            mover,
         }
     }
 }
 
+impl Board {
+    /// The first player's pieces, which are X, and the second's.
+    fn sets(self) -> [u64; 2] {
+        match self.mover {
+            Side::Max => [self.mine, self.theirs],
+            Side::Min => [self.theirs, self.mine],
+        }
+    }
+
+    fn marks(self) -> impl Fn(u32) -> char {
+        let [x, o] = self.sets();
+        Grid::marks([(x, 'X'), (o, 'O')])
+    }
+}
+
+/// A position is its rows and who moves: `X../.O./...:x`.
 impl Notation<Board, Slide> for Tapatan {
     fn parse(&self, text: &str) -> Result<Board, String> {
-        let text = text.replace('/', "").to_uppercase();
-        let points = |mark| {
-            (0..9)
-                .map(|at| u32::from(text.as_bytes()[at] == mark) << at)
-                .sum()
+        let text = text.to_ascii_uppercase();
+        let ([mine, theirs], mover) = match text.trim().split_once(':') {
+            Some((rows, "X")) => (GRID.parse(rows, ['X', 'O'])?, Side::Max),
+            Some((rows, "O")) => (GRID.parse(rows, ['O', 'X'])?, Side::Min),
+            _ => return Err("expected a board and who moves, as X../.O./...:x".into()),
         };
-        let (mover, marks) = match text.split_once(':') {
-            Some((board, _)) if board.len() != 9 || board.contains(|it| !"XO.".contains(it)) => {
-                None
-            }
-            Some((_, "X")) => Some((Side::Max, *b"XO")),
-            Some((_, "O")) => Some((Side::Min, *b"OX")),
-            _ => None,
+        let (placed, answered) = (mine.count_ones(), theirs.count_ones());
+        if answered > 3 || !(placed..=placed + 1).contains(&answered) {
+            return Err("the sides place three pieces each, in turn".into());
         }
-        .ok_or("expected a board, as X../.O./...:x, or the moves from the start, as a1 b2")?;
-        let [mine, theirs] = marks.map(points);
+        if LINES.contains(&mine) {
+            return Err("the side to move has a line, which would have ended the game".into());
+        }
         Ok(Board {
             mine,
             theirs,
@@ -122,29 +136,34 @@ impl Notation<Board, Slide> for Tapatan {
     }
 
     fn print(&self, board: Board) -> String {
-        let marks = [[".", "X", "O", ":x"], [".", "O", "X", ":o"]][board.mover as usize];
-        let point =
-            |at: u32| marks[((board.mine >> at & 1) + 2 * (board.theirs >> at & 1)) as usize];
-        let rows = [0, 3, 6].map(|first| String::from_iter((first..first + 3).map(point)));
-        rows.join("/") + marks[3]
+        GRID.print(board.marks()) + [":x", ":o"][board.mover as usize]
     }
 
     fn print_move(&self, (from, to): Slide) -> String {
-        let name = |at: usize| format!("{}{}", ["a", "b", "c"][at % 3], at / 3 + 1);
-        from.map_or(String::new(), |from| name(from) + "-") + &name(to)
+        from.map_or(String::new(), |from| GRID.name(from) + "-") + &GRID.name(to)
     }
 
     fn draw(&self, board: Board) -> String {
-        let text = self.print(board);
-        format!(
-            "  abc\n1 {}\n2 {}\n3 {}",
-            &text[..3],
-            &text[4..7],
-            &text[8..11]
-        )
+        GRID.draw(board.marks())
+    }
+
+    fn diagram(&self, board: Board) -> Option<Diagram> {
+        let joined = |from: usize| places(NEIGHBOURS[from]).map(move |to| [from, to as usize]);
+        let lines = (0..9).flat_map(joined).filter(|[from, to]| from < to);
+        Some(Diagram {
+            lines: lines.collect(),
+            ..GRID.diagram_of_sets(Look::Dots, board.sets())
+        })
+    }
+
+    fn touches(&self, _: Board, (from, to): Slide) -> Vec<usize> {
+        Vec::from_iter(from.into_iter().chain([to]).map(|point| point as usize))
     }
 }
 
-fn main() -> ExitCode {
-    command::run_rules([], |[]| Ok(Tapatan))
+retrotab::export_rules!(Tapatan);
+
+#[cfg(not(target_family = "wasm"))]
+fn main() -> std::process::ExitCode {
+    retrotab_build::command::run_rules([], |[]| Ok(Tapatan))
 }

@@ -2,6 +2,7 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt;
 
 use crate::Side;
 
@@ -39,4 +40,38 @@ pub struct Point {
     pub owner: Option<Side>,
     /// A few characters to write on it, such as a piece's letter or a count of seeds.
     pub label: String,
+}
+
+/// Draws each point as its label if it has one, and otherwise as `X` for the first player's piece,
+/// `O` for the second's, or a dot.
+impl fmt::Display for Diagram {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let widest = self.points.iter().map(|it| it.mark().chars().count()).max();
+        let width = widest.unwrap_or(0) + 1;
+        let mut rows: Vec<Vec<&str>> = Vec::new();
+        for point in &self.points {
+            let (x, y) = (usize::from(point.x), usize::from(point.y));
+            rows.resize(rows.len().max(y + 1), Vec::new());
+            let row = &mut rows[y];
+            row.resize(row.len().max(x + 1), "");
+            row[x] = point.mark();
+        }
+        for row in rows {
+            row.iter()
+                .try_for_each(|mark| write!(f, "{mark:>width$}"))?;
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}
+
+impl Point {
+    fn mark(&self) -> &str {
+        match (self.label.as_str(), self.owner) {
+            ("", None) => ".",
+            ("", Some(Side::Max)) => "X",
+            ("", Some(Side::Min)) => "O",
+            (label, _) => label,
+        }
+    }
 }

@@ -49,6 +49,7 @@ mod file;
 mod format;
 mod game;
 mod grid;
+pub mod kit;
 #[cfg(feature = "std")]
 pub mod module;
 #[cfg(feature = "alloc")]

@@ -1,6 +1,6 @@
 //! How people read and write a game's positions and moves.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::Diagram;
@@ -26,9 +26,16 @@ pub trait Notation<Position, Action> {
     /// Names a move. The moves of one position must have different names.
     fn print_move(&self, action: Action) -> String;
 
-    /// Draws a position for `show` and `play`, on any number of lines.
-    fn draw(&self, position: Position) -> String {
-        self.print(position)
+    /// Draws a position for `show` and `play`, on any number of lines. Left out, it draws the
+    /// diagram, or else prints the position.
+    fn draw(&self, position: Position) -> String
+    where
+        Position: Copy,
+    {
+        match self.diagram(position) {
+            Some(diagram) => diagram.to_string(),
+            None => self.print(position),
+        }
     }
 
     /// The board and its pieces, from which a web page can draw the position.

@@ -93,7 +93,7 @@ fn a_position_is_its_own_text_or_the_moves_from_the_start() {
         tapatan(&[&"query", &fast, &".X./.../...:o"], "").answers(),
         "-1\n"
     );
-    tapatan(&[&"query", &fast, &"XX./.../...:o"], "").refused(&["not in the table"]);
+    tapatan(&[&"query", &fast, &"XXX/XXX/XXX:o"], "").refused(&["three pieces each"]);
     tapatan(&[&"query", &tiny, &".X./.../...:o"], "").refused(&["use `fast`", "give the moves"]);
 }
 

@@ -65,7 +65,7 @@ fn in_tapatan_the_centre_wins_a_corner_draws_and_an_edge_loses() {
         let table = solved(Tapatan, encoding);
         let mut values = [9; 9];
         for opening in table.moves(table.start()).unwrap() {
-            values[opening.action.1] = opening.value.number();
+            values[opening.action.1 as usize] = opening.value.number();
             let line = table.best_line(opening.next).count();
             assert!(
                 opening
