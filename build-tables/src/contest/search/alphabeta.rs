@@ -35,7 +35,7 @@ impl Interval {
     }
 }
 
-/// A move, after a guess at its worth to the mover.
+/// An estimate of a move's value to the mover, and the move.
 type Candidate<G> = (i64, Step<<G as Game>::Action, <G as Game>::Position>);
 
 pub(super) struct AlphaBeta<G: Searchable> {
@@ -81,8 +81,8 @@ impl<G: Searchable> AlphaBeta<G> {
             if known.high <= window.low {
                 return Ok(known.high);
             }
-            // Lines that meet here bring different scores, and so different windows. Settling the
-            // value at the second try means that no position is searched a third time.
+            // Different lines of play reach a position with different windows. A second visit finds
+            // the exact value, so that no position is searched a third time.
             let window = match known {
                 Interval::ALL => Interval {
                     low: window.low.max(known.low),

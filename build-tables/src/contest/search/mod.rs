@@ -96,7 +96,7 @@ impl<'a, G: Searchable> Search<'a, G> {
     pub fn score(&mut self, position: G::Position) -> Result<i64, SearchError> {
         let position = self.walk.game.admit(position)?;
         self.check([position])?;
-        // What earlier positions left behind must not crowd out this one.
+        // Forget earlier searches if their entries could push this one past the limit.
         let remembered = (self.memo.len() + self.alphabeta.len()) as u64;
         let reachable = self.walk.game.reachable(position);
         let reachable = reachable.unwrap_or(self.walk.position_limit / 2);
@@ -127,9 +127,9 @@ impl<'a, G: Searchable> Search<'a, G> {
                 memo_fits?;
                 continue;
             }
-            let mut rehearsal = Walk::new(game);
+            let mut counting = Walk::new(game);
             let limit = self.walk.node_limit;
-            let size = size::tree(&mut rehearsal, &mut self.tree_sizes, position, limit);
+            let size = size::tree(&mut counting, &mut self.tree_sizes, position, limit);
             nodes = nodes.saturating_add(size.map_err(|error| *error)?);
             if nodes > limit {
                 return Err(SearchError::TreeTooLarge {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::walk::{Searched, Walk};
 
-/// Past this many remembered sizes the game has few transpositions, and remembering saves little.
+/// The most sizes to remember. A game that needs more has few transpositions, so more would not help.
 const MOST_TREE_SIZES: usize = 1 << 20;
 
 /// A game that [`Search`](super::Search) can search. For a game of your own the whole

@@ -9,7 +9,7 @@ use super::{SearchError, Searchable};
 pub(super) type Searched<T> = Result<T, Box<SearchError>>;
 
 const NODE_LIMIT: u64 = 2_000_000_000;
-/// Just short of where a hash map of 2^24 buckets would double.
+/// This is a little less than a hash map of 2^24 buckets holds before it doubles.
 const POSITION_LIMIT: u64 = 14_000_000;
 /// The smallest usual stack is 1 MiB. Bytes are counted, not plies, as a position can be any size.
 const STACK_LIMIT: usize = 768 << 10;
@@ -138,7 +138,7 @@ fn has_memory(bytes: u64) -> bool {
     crate::machine::check_memory(bytes).is_ok()
 }
 
-/// With no way to ask the system, a failed allocation is the refusal.
+/// Without `files` the free memory is unknown, so only a failed allocation stops the search.
 #[cfg(not(feature = "files"))]
 fn has_memory(_bytes: u64) -> bool {
     true
