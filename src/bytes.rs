@@ -7,7 +7,7 @@ pub(crate) enum Bytes<'a> {
     Borrowed(&'a [u8]),
     #[cfg(feature = "alloc")]
     Owned(alloc::vec::Vec<u8>),
-    /// Not shared: a pointer to the map would cost every probe two more reads.
+    /// The map is not behind an `Arc`, which would cost every probe two more reads.
     #[cfg(feature = "mmap")]
     Mapped(memmap2::Mmap),
 }

@@ -6,7 +6,7 @@ use crate::format::header::{Header, Regions, decode_parameters};
 use crate::watch::{Shield, Stamp, Watch};
 use crate::{Encoding, Error, Game, Part};
 
-/// A check of more bytes than this is worth reading ahead for.
+/// The system is told to read ahead when more bytes than this are checked.
 const LONG_RANGE: u64 = 1 << 16;
 /// A file up to this long is read in a fraction of a millisecond, and then needs no watching.
 #[cfg(feature = "mmap")]

@@ -32,7 +32,8 @@ pub(crate) fn check_memory(needed: u64) -> Result<(), BuildError> {
     check(needed, available_memory)
 }
 
-/// Past `ulimit -v` the smallest allocation aborts the process, so a likely need counts as certain.
+/// Past `ulimit -v` even the smallest allocation aborts the process, so a build is refused here for
+/// what it is likely to need, and not only for what it is certain to need.
 pub(crate) fn check_address_space(likely: u64) -> Result<(), BuildError> {
     check(likely, || {
         Some(system::address_space()?.saturating_sub(ALLOCATOR_SLACK))
@@ -46,23 +47,25 @@ pub(crate) fn check_growth(held: u64) -> Result<(), BuildError> {
 }
 
 fn check(needed: u64, available: impl FnOnce() -> Option<u64>) -> Result<(), BuildError> {
-    match ask_about(needed, available) {
+    match available_for(needed, available) {
         available if available < needed => Err(BuildError::NotEnoughMemory { needed, available }),
         _ => Ok(()),
     }
 }
 
-fn ask_about(needed: u64, available: impl FnOnce() -> Option<u64>) -> u64 {
+/// The available amount, or no limit if `needed` is too small to be worth asking the system.
+fn available_for(needed: u64, available: impl FnOnce() -> Option<u64>) -> u64 {
     let answer = (needed >= WORTH_ASKING).then(available).flatten();
     answer.unwrap_or(u64::MAX)
 }
 
-/// Halves `wanted` until a job fits that takes `memory` on so many threads, or one is left.
+/// Halves the number of threads until the job fits, or one is left. `memory` gives the bytes that the
+/// job takes on a number of threads.
 pub(crate) fn threads_that_fit(wanted: usize, memory: impl Fn(usize) -> u64) -> usize {
     if wanted == 1 {
         return 1;
     }
-    let physical = ask_about(memory(wanted), system::physical_memory);
+    let physical = available_for(memory(wanted), system::physical_memory);
     let address_space = system::address_space().unwrap_or(u64::MAX);
     let fits = |&threads: &usize| {
         let reserved = threads as u64 * ADDRESS_SPACE_A_THREAD;

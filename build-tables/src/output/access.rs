@@ -1,4 +1,4 @@
-//! Who may read a table that replaces another: those who could read the old one, and no others.
+//! Lets the same people read a new table as could read the one that it replaces, and no others.
 //!
 //! Nothing here fails a build, since some file systems have no owners or modes to set.
 
@@ -16,7 +16,7 @@ pub fn inherit(
 ) -> io::Result<()> {
     let mode = match fchown(new, None, Some(old.gid())) {
         Ok(()) => old.mode() & 0o777,
-        // Another group gets what everyone had.
+        // The file stays in another group, which gets only the rights that everyone had.
         Err(_) => old.mode() & 0o707 | (old.mode() & 0o007) << 3,
     };
     // If the rename fails, the next build must be able to resume.

@@ -3,8 +3,9 @@
 use super::Journal;
 use crate::{BuildError, machine};
 
-/// A table's size is not known in advance, so one in memory asks for room after so many bytes.
-const ASK_EVERY: u64 = 8 << 20;
+/// A table's size is not known in advance, so one in memory checks the free memory each time that it
+/// has grown by this many bytes.
+const CHECK_MEMORY_EVERY: u64 = 8 << 20;
 
 /// A table being written.
 pub trait Sink {
@@ -39,7 +40,7 @@ pub trait Sink {
 impl Sink for Vec<u8> {
     fn append(&mut self, bytes: &[u8]) -> Result<(), BuildError> {
         let needed = self.len() as u64 + bytes.len() as u64;
-        if needed / ASK_EVERY > self.len() as u64 / ASK_EVERY {
+        if needed / CHECK_MEMORY_EVERY > self.len() as u64 / CHECK_MEMORY_EVERY {
             machine::check_growth(self.len() as u64)?;
         }
         self.try_reserve(bytes.len())
