@@ -46,16 +46,22 @@ pub enum Error {
     WrongParameters { game: &'static str },
     #[error(transparent)]
     Position(#[from] PositionError),
-    #[error(
-        "expected a built-in game, found a table of {game}, which can be probed only with that game's own rules"
-    )]
+    #[error("expected a table of a built-in game, found a table of {game}")]
     NotBuiltIn { game: GameName },
+    #[error(
+        "the table of {game} does not carry its rules, so it can be probed only with that game's own rules"
+    )]
+    NoRules { game: GameName },
     #[error(
         "expected a game that was solved from its rules, found a table of {game}, which has no keys"
     )]
     NotByKey { game: GameName },
     #[error("the table is of other rules: expected another name than {game}, or other parameters")]
     OtherRules { game: GameName },
+    #[error(
+        "the rules of {game} have changed since this table was built: their scoring, moves, keys or results differ; build it again"
+    )]
+    ChangedRules { game: GameName },
     #[error(
         "a `tiny` table has no keys, so it answers only positions that are reached by playing from the start; for any other, use `fast`"
     )]

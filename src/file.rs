@@ -172,6 +172,17 @@ impl<'a> TableFile<'a> {
         self.watch.as_ref().map(|(watch, _)| watch.clone())
     }
 
+    /// The same bytes, for as long as this file is open. Only this one is watched for changes.
+    #[cfg(feature = "std")]
+    pub(crate) fn borrowed(&self) -> TableFile<'_> {
+        TableFile {
+            watch: None,
+            bytes: Bytes::Borrowed(&self.bytes),
+            header: self.header,
+            regions: self.regions.clone(),
+        }
+    }
+
     /// The [name](Game::NAME) of the game that made the table.
     pub fn game_name(&self) -> &str {
         self.header.game.as_str()
@@ -254,6 +265,7 @@ impl<'a> TableFile<'a> {
         Err(Error::damaged(part, span))
     }
 
+    #[cfg(feature = "std")]
     pub(crate) fn is_of<G: Game>(&self) -> bool {
         self.header.game.as_bytes() == G::NAME.as_bytes()
     }

@@ -76,7 +76,7 @@ pub struct Step<Action, Position> {
 /// every move from an odd block to reach an even one, as it does when each ply is a level.
 pub trait Game {
     /// A state of the game, the side to move included.
-    type Position: Copy + Eq + Hash + Debug;
+    type Position: Copy + Eq + Hash + Debug + Send + Sync + 'static;
     /// What tells one move from another in the same position.
     type Action: Copy + Eq + Debug;
     /// What a probe returns; `i64` unless the game has something better to say.

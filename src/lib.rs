@@ -39,8 +39,11 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(feature = "std")]
 pub mod any;
 mod bits;
+#[cfg(feature = "std")]
+pub mod built_in;
 mod bytes;
 #[cfg(feature = "alloc")]
 mod diagram;
@@ -55,7 +58,6 @@ pub mod module;
 #[cfg(feature = "alloc")]
 mod notation;
 mod opponent;
-pub mod play;
 mod position_error;
 mod prefetch;
 mod random;
@@ -67,6 +69,7 @@ pub mod tictactoe;
 mod watch;
 mod worth;
 
+#[cfg(feature = "std")]
 pub use any::AnyTable;
 #[cfg(feature = "alloc")]
 pub use diagram::{Diagram, Look, Point};
@@ -86,14 +89,6 @@ pub use worth::Worth;
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
 
-/// The built-in games with their types erased, for the command and the bindings alone.
-#[doc(hidden)]
-pub mod host {
-    #[cfg(feature = "alloc")]
-    pub use crate::any::{AnyMove, Grid, GridTable};
-    pub use crate::any::{AnyPosition, BuiltIn, Form, Refusal, Visitor};
-}
-
 /// The byte layout and the index schemes, for `retrotab-build` of the same version alone.
 #[doc(hidden)]
 pub mod internal {
@@ -103,6 +98,8 @@ pub mod internal {
     pub use crate::random::Random;
     pub use crate::staircase::layout as staircase;
     pub use crate::staircase::tiny as tiny_staircase;
+    pub use crate::table::playable::Playable;
+    pub use crate::table::recompute::Recomputed;
     pub use crate::table::source::{Source, Span};
     pub use crate::tictactoe::layout as tictactoe;
     pub use crate::tictactoe::tiny as boards;

@@ -3,9 +3,10 @@
 use core::fmt;
 use core::str::FromStr;
 
-use crate::play::Playable;
 use crate::random::Random;
-use crate::{Error, GameError, MAX_VALUE, Move, Table, Worth};
+use crate::rules::Scoring;
+use crate::table::playable::Playable;
+use crate::{Error, GameError, MAX_VALUE, Move, Side, Table, Worth};
 
 /// How well an [`Opponent`] plays.
 ///
@@ -103,7 +104,8 @@ impl Opponent {
         self.random.0
     }
 
-    /// Its move, or `None` if the game is over. Moves that look alike to it are equally likely.
+    /// Its move, or `None` where [`Table::best_move`] has none. Moves that look alike to it are
+    /// equally likely. At a throw it throws the dice.
     ///
     /// # Errors
     ///
@@ -113,27 +115,26 @@ impl Opponent {
         table: &Table<'_, G>,
         position: G::Position,
     ) -> Result<Option<Move<G>>, Error> {
-        let (spread, mover) = (spread(table, position)?, table.game().to_move(position));
-        let horizon = self.skill.horizon(&mut self.random);
+        let mut moves = table.moves(position.clone())?;
+        let Some(best) = moves.next() else {
+            return Ok(None);
+        };
+        if best.probability.is_some() {
+            return Ok(self.throw(core::iter::once(best).chain(moves)));
+        } else if !best.best {
+            return Ok(None);
+        }
+        let range = [best.value, moves.last().unwrap_or(best).value].map(Into::into);
+        let (mover, horizon) = (
+            table.game().mover(&position),
+            self.skill.horizon(&mut self.random),
+        );
         let (mut chosen, mut greatest, mut ties) = (None, i64::MIN, 0);
         for each in table.moves(position)? {
-            let appeal = match (horizon, each.value.into()) {
-                (None, _) if each.best => traps(table, position, each.next)?,
-                (None, _) => break,
-                (Some(horizon), Worth::Win { winner, plies }) if plies <= horizon => {
-                    mover.orient(winner.orient(1 + i64::from(horizon - plies)))
-                }
-                (Some(horizon), Worth::Sum(sum)) => {
-                    let is_far = table
-                        .best_line(each.next)
-                        .nth(horizon as usize - 1)
-                        .is_some();
-                    let doubt =
-                        u64::from(is_far) * spread.min(MAX_VALUE as u64) * 4 / u64::from(horizon);
-                    let error = self.random.below(doubt + 1) as i64 - doubt as i64 / 2;
-                    mover.orient(sum).saturating_add(error)
-                }
-                (Some(_), _) => 0,
+            let appeal = match horizon {
+                None if each.best => traps(table, mover, &each.next)?,
+                None => break,
+                Some(horizon) => mover.orient(self.guess(table, &each, mover, horizon, range)),
             };
             if appeal > greatest {
                 (greatest, ties) = (appeal, 0);
@@ -147,30 +148,61 @@ impl Opponent {
         }
         Ok(chosen)
     }
-}
 
-/// The difference between the results of the best move and the worst.
-fn spread<G: Playable<Value: Into<Worth>>>(
-    table: &Table<'_, G>,
-    position: G::Position,
-) -> Result<u64, Error> {
-    let mut results = table
-        .moves(position)?
-        .map(|each| each.value.into().number());
-    let best = results.next().unwrap_or(0);
-    Ok(results.last().map_or(0, |worst| worst.abs_diff(best)))
+    /// The score that a move seems to have, to one who sees so many plies ahead. `range` has the
+    /// values of the best move and the worst.
+    fn guess<G: Playable<Value: Into<Worth>>>(
+        &mut self,
+        table: &Table<'_, G>,
+        each: &Move<G>,
+        mover: Side,
+        horizon: u32,
+        [best, worst]: [Worth; 2],
+    ) -> i64 {
+        match each.value.into() {
+            Worth::Win { winner, plies } if plies <= horizon => {
+                winner.orient(1 + i64::from(horizon - plies))
+            }
+            Worth::Sum(sum) => {
+                let mut line = table.best_line(each.next.clone());
+                let is_far = line.nth(horizon as usize - 1).is_some();
+                let spread = best.number().abs_diff(worst.number()).min(MAX_VALUE as u64);
+                let doubt = u64::from(is_far) * spread * 4 / u64::from(horizon);
+                let error = self.random.below(doubt + 1) as i64 - doubt as i64 / 2;
+                sum.saturating_add(mover.orient(error))
+            }
+            Worth::Expected(mean) => {
+                let doubt = (best.real() - worst.real()).abs() * 4.0 / f64::from(horizon);
+                Scoring::of_mean(mean + (self.random.fraction() - 0.5) * doubt)
+            }
+            _ => 0,
+        }
+    }
+
+    fn throw<G: Playable>(&mut self, outcomes: impl Iterator<Item = Move<G>>) -> Option<Move<G>> {
+        let (mut left, mut thrown) = (self.random.fraction(), None);
+        for outcome in outcomes {
+            left -= outcome.probability?;
+            thrown = Some(outcome);
+            if left < 0.0 {
+                break;
+            }
+        }
+        thrown
+    }
 }
 
 /// The other side's replies in `next` that change who wins, or by how much.
 fn traps<G: Playable<Value: Into<Worth>>>(
     table: &Table<'_, G>,
-    position: G::Position,
-    next: G::Position,
+    mover: Side,
+    next: &G::Position,
 ) -> Result<i64, Error> {
-    if table.game().to_move(next) == table.game().to_move(position) {
+    if table.game().mover(next) == mover || table.game().scoring() == Scoring::Expected {
         return Ok(0);
     }
-    let mut results = table.moves(next)?.map(|reply| reply.value.into().number());
+    let replies = table.moves(next.clone())?;
+    let mut results = replies.map(|reply| reply.value.into().number());
     let best = results.next();
     Ok(results.filter(|&result| Some(result) != best).count() as i64)
 }

@@ -13,6 +13,12 @@ impl Random {
         mix(self.0)
     }
 
+    /// A number from 0 up to but not including 1.
+    #[inline]
+    pub fn fraction(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
     /// Each number below `end`, which is not 0, is exactly as likely as any other.
     #[inline]
     pub fn below(&mut self, end: u64) -> u64 {

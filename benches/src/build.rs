@@ -226,7 +226,7 @@ pub fn run_huge(side: usize) {
     spot_check(&game, &site.table);
     // SAFETY: nothing else knows of the file.
     let table = unsafe { Table::map(&site.table) }.unwrap().checked();
-    verify_sample(&table, game.start(), SAMPLES, |_| ControlFlow::Continue(())).unwrap();
+    verify_sample(&table, SAMPLES, |_| ControlFlow::Continue(())).unwrap();
     println!("{SAMPLES} positions of random games follow from their moves.");
 }
 

@@ -129,6 +129,14 @@ pub enum Fault {
         other: String,
         other_result: i64,
     },
+    #[error(
+        "it shares its key with position {other}, but they are not the same game to their movers: {difference}"
+    )]
+    SharedKey { other: String, difference: String },
+    #[error("two of its moves are named {name}, so nobody could choose between them")]
+    SameName { name: String },
+    #[error("one of its moves has an empty name")]
+    NamelessMove,
 }
 
 const WHICH_SCORING: &str = "the rules name no scoring; set it to `sum` if the players play for \

@@ -20,6 +20,7 @@
 //!
 //! A build script takes `default-features = false`, and compiles nothing of the command.
 
+mod audit;
 mod buffer;
 mod builder;
 #[cfg(feature = "command")]
@@ -41,6 +42,7 @@ mod simd;
 mod walk;
 mod workers;
 
+pub use audit::audit_keys;
 #[cfg(feature = "files")]
 pub use builder::Report;
 pub use builder::{Buildable, Builder};

@@ -1,78 +1,84 @@
 //! Listing all that play reaches, by playing. It shares nothing with the solver.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::hash::Hash;
 
-use retrotab::play::Playable;
+use retrotab::AnyTable;
+use retrotab::any::Position;
+use retrotab::internal::Playable;
 use rustc_hash::FxHashSet;
 
 use crate::{VerifyError, machine};
 
 const POSITIONS_A_RUN: usize = 1 << 10;
+/// About what a waiting position takes on the heap.
+const STATE_BYTES: usize = 64;
 
-/// One position for each key, in runs: tier by tier, and breadth first within a tier. `place`
-/// gives a position's tier and key. A tier that has been listed leaves memory.
-pub fn reached<G: Playable, Key: Eq + Hash>(
-    game: &G,
-    start: G::Position,
-    place: impl Fn(G::Position) -> (u64, Key),
-) -> impl Iterator<Item = Result<Vec<G::Position>, VerifyError>> {
-    let (tier, key) = place(start);
-    let mut tiers = BTreeMap::from([(tier, Tier::new())]);
-    tiers
-        .entry(tier)
-        .and_modify(|tier| _ = tier.add(key, start));
-    let mut listed = 0;
+/// One position for each key, in runs: tier by tier, and breadth first within a tier. A tier that
+/// has been listed leaves memory.
+pub fn reached(table: &AnyTable<'_>) -> impl Iterator<Item = Result<Vec<Position>, VerifyError>> {
+    let mut walk = Walk::default();
+    let mut starts = Some(table.starts());
     std::iter::from_fn(move || {
-        let mut lowest = tiers.first_entry()?;
-        let (now, waiting) = (*lowest.key(), &mut lowest.get_mut().waiting);
-        let run = Vec::from_iter(waiting.drain(..POSITIONS_A_RUN.min(waiting.len())));
-        for step in run.iter().flat_map(|&position| game.moves(position)) {
-            let (tier, key) = place(step.next);
-            // Rules whose tiers fall made no table, but the walk must end all the same.
-            let tier = tiers.entry(tier.max(now)).or_insert_with(Tier::new);
-            if tier.add(key, step.next).is_none() {
-                tiers.clear();
-                return Some(Err(VerifyError::NotEnoughMemory { listed }));
-            }
-        }
-        if tiers[&now].waiting.is_empty() {
-            tiers.remove(&now);
-        }
-        listed += run.len() as u64;
-        Some(Ok(run))
+        let mut starts = starts.take().into_iter().flatten();
+        let run =
+            (starts.try_for_each(|start| walk.add(start?, 0))).and_then(|()| walk.next_run(table));
+        run.inspect_err(|_| walk.tiers.clear()).transpose()
     })
 }
 
-struct Tier<Key, Position> {
-    seen: FxHashSet<Key>,
+#[derive(Default)]
+struct Walk {
+    tiers: BTreeMap<u64, Tier>,
+    listed: u64,
+}
+
+#[derive(Default)]
+struct Tier {
+    seen: FxHashSet<u128>,
     waiting: VecDeque<Position>,
 }
 
-impl<Key: Eq + Hash, Position> Tier<Key, Position> {
-    fn new() -> Self {
-        let (seen, waiting) = Default::default();
-        Tier { seen, waiting }
+impl Walk {
+    fn next_run(&mut self, table: &AnyTable<'_>) -> Result<Option<Vec<Position>>, VerifyError> {
+        let Some(mut lowest) = self.tiers.first_entry() else {
+            return Ok(None);
+        };
+        let (now, waiting) = (*lowest.key(), &mut lowest.get_mut().waiting);
+        let run = Vec::from_iter(waiting.drain(..POSITIONS_A_RUN.min(waiting.len())));
+        for position in &run {
+            (table.game().steps(position)?).try_for_each(|step| self.add(step.next, now))?;
+        }
+        if self.tiers[&now].waiting.is_empty() {
+            self.tiers.remove(&now);
+        }
+        self.listed += run.len() as u64;
+        Ok(Some(run))
     }
 
-    /// `None` if there is no room.
-    #[inline]
-    fn add(&mut self, key: Key, position: Position) -> Option<()> {
-        if self.seen.len() == self.seen.capacity() || self.waiting.len() == self.waiting.capacity()
+    /// Rules whose tiers fall made no table, but the walk must end all the same. So no position
+    /// goes below the tier that is being listed `now`.
+    fn add(&mut self, position: Position, now: u64) -> Result<(), VerifyError> {
+        let tier = self.tiers.entry(position.node().tier.max(now)).or_default();
+        if tier.seen.len() == tier.seen.capacity() || tier.waiting.len() == tier.waiting.capacity()
         {
-            self.grow()?;
+            let listed = self.listed;
+            tier.grow().ok_or(VerifyError::NotEnoughMemory { listed })?;
         }
-        if self.seen.insert(key) {
-            self.waiting.push_back(position);
+        if tier.seen.insert(position.node().key) {
+            tier.waiting.push_back(position);
         }
-        Some(())
+        Ok(())
     }
+}
 
+impl Tier {
+    /// `None` if there is no room.
     #[cold]
     fn grow(&mut self) -> Option<()> {
         // Either may double, and the set has a byte and some slack for each key.
-        let set = self.seen.len() * (size_of::<Key>() + 1) * 16 / 7;
-        machine::check_memory((set + self.waiting.len() * size_of::<Position>()) as u64).ok()?;
+        let set = self.seen.len() * (size_of::<u128>() + 1) * 16 / 7;
+        let queue = self.waiting.len() * (size_of::<Position>() + STATE_BYTES);
+        machine::check_memory((set + queue) as u64).ok()?;
         self.seen.try_reserve(1).ok()?;
         self.waiting.try_reserve(1).ok()
     }

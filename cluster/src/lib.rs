@@ -8,7 +8,7 @@ mod ranks;
 use std::process::ExitCode;
 
 use mpi::Threading;
-use retrotab::rules::{Played, Rules};
+use retrotab::rules::Rules;
 use retrotab_build::command::{self, Notation};
 
 use ranks::Ranks;
@@ -22,7 +22,7 @@ pub fn run_rules<R, const N: usize>(
     new: impl Fn([i64; N]) -> Result<R, String>,
 ) -> ExitCode
 where
-    R: Rules<Position: Send + Sync> + Notation<R::Position, R::Action> + Sync,
+    R: Rules + Notation<R::Position, R::Action> + Send,
 {
     if std::env::args_os().nth(1).is_none_or(|it| it != "build") {
         return command::run_rules(parameters, new);
@@ -34,7 +34,6 @@ where
         eprintln!("error: MPI has been started already, or it does not allow threads");
         return ExitCode::FAILURE;
     };
-    let new = |parameters| new(parameters).map(Played::new);
     let ranks = Ranks::new(universe.world());
-    command::run_from(std::env::args_os(), &ranks, parameters, new)
+    command::Process::new(std::env::args_os(), &ranks).run_rules(parameters, new)
 }

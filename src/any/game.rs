@@ -10,7 +10,7 @@ use core::fmt;
 use crate::rules::Scoring;
 use crate::rules::expansion::Expansion;
 use crate::rules::node::Node;
-use crate::{Diagram, Error, GameName, PositionError};
+use crate::{Diagram, Error, GameName, Notation, PositionError};
 
 /// A game with its types erased. This is all that the solver for rules, the proof, the command and
 /// the bindings know of one.
@@ -59,6 +59,17 @@ pub trait AnyGame: Send + Sync {
     /// The board and its pieces, if the game describes them.
     fn diagram(&self, _: &Position) -> Result<Option<Diagram>, Error> {
         Ok(None)
+    }
+
+    /// Whether people will play its moves by name. A build then refuses two moves of one name.
+    fn has_move_names(&self) -> bool {
+        false
+    }
+
+    /// Whether its calls take microseconds, as an interpreter's do. A build then checks its keys on
+    /// fewer positions.
+    fn is_interpreted(&self) -> bool {
+        false
     }
 
     /// The rules in a form that a table can carry, if they have one. A build asks once the game is
@@ -139,6 +150,13 @@ impl Position {
     }
 }
 
+/// Positions are equal if they are the same game to the same mover, as mirror images may be.
+impl PartialEq for Position {
+    fn eq(&self, other: &Position) -> bool {
+        self.node == other.node
+    }
+}
+
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.node.fmt(f)
@@ -161,4 +179,25 @@ pub struct Label {
     pub name: String,
     /// The points of the [`Diagram`] that they click, in order.
     pub points: Vec<usize>,
+}
+
+impl Label {
+    pub(crate) fn of<P, A: Copy>(notation: &dyn Notation<P, A>, position: P, action: A) -> Label {
+        Label {
+            name: notation.print_move(action),
+            points: notation.touches(position, action),
+        }
+    }
+
+    /// The label of the move with this action, among those of its position.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Rules`] if the game gave too few.
+    pub fn nth(labels: &[Label], action: usize) -> Result<&Label, Error> {
+        let unsteady = "the rules list other moves for a position from one call to the next";
+        labels
+            .get(action)
+            .ok_or_else(|| Error::Rules(unsteady.into()))
+    }
 }

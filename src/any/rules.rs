@@ -1,12 +1,11 @@
 //! Rules in Rust, as an [`AnyGame`].
 
 use alloc::boxed::Box;
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::borrow::Borrow;
-use core::fmt::Debug;
 
+use super::text::AsDebug;
 use super::{AnyGame, Code, Identity, Label, Position, Successor, digest};
 use crate::rules::Rules;
 use crate::rules::expansion::Expansion;
@@ -20,9 +19,9 @@ use crate::{Diagram, Error, GameName, Notation, PositionError};
 /// [`Error::BadName`].
 pub fn from_rules<R>(rules: R) -> Result<impl AnyGame, Error>
 where
-    R: Rules + Notation<R::Position, R::Action> + Send + Sync,
+    R: Rules + Notation<R::Position, R::Action> + Send,
 {
-    Adapter::<R, R>::new(rules, |rules| rules)
+    Adapter::<R, R>::new(rules, Some(|rules| rules))
 }
 
 /// The same for rules that may have no notation. Positions and moves are written as `Debug` does.
@@ -30,8 +29,8 @@ where
 /// # Errors
 ///
 /// [`Error::BadName`].
-pub fn from_bare_rules<R: Rules + Sync>(rules: &R) -> Result<impl AnyGame, Error> {
-    Adapter::<&R, R>::new(rules, |_| &AsDebug)
+pub fn from_bare_rules<R: Rules>(rules: &R) -> Result<impl AnyGame, Error> {
+    Adapter::<&R, R>::new(rules, None)
 }
 
 type NotationOf<R> = fn(&R) -> &dyn Notation<<R as Rules>::Position, <R as Rules>::Action>;
@@ -39,15 +38,14 @@ type NotationOf<R> = fn(&R) -> &dyn Notation<<R as Rules>::Position, <R as Rules
 /// `Held` is the rules, or a reference to them.
 struct Adapter<Held, R: Rules> {
     rules: Held,
-    notation: NotationOf<R>,
+    notation: Option<NotationOf<R>>,
     identity: Identity,
 }
 
 impl<Held: Borrow<R>, R: Rules> Adapter<Held, R> {
-    fn new(rules: Held, notation: NotationOf<R>) -> Result<Self, Error> {
-        let name = rules.borrow().name_at_run_time();
+    fn new(rules: Held, notation: Option<NotationOf<R>>) -> Result<Self, Error> {
         let identity = Identity {
-            name: GameName::new(name).ok_or_else(|| Error::BadName(name.into()))?,
+            name: GameName::try_from(R::NAME)?,
             parameters: rules.borrow().parameters().collect(),
             scoring: R::SCORING,
             has_wide_keys: size_of::<R::Key>() > 8,
@@ -65,7 +63,8 @@ impl<Held: Borrow<R>, R: Rules> Adapter<Held, R> {
     }
 
     fn notation(&self) -> &dyn Notation<R::Position, R::Action> {
-        (self.notation)(self.rules())
+        self.notation
+            .map_or(&AsDebug, |notation| notation(self.rules()))
     }
 
     fn erase(&self, position: R::Position) -> Position {
@@ -125,26 +124,17 @@ impl<Held: Borrow<R> + Send + Sync, R: Rules> AnyGame for Adapter<Held, R> {
 
     fn labels(&self, position: &Position) -> Result<Vec<Label>, Error> {
         let (notation, position) = (self.notation(), *position.state()?);
-        let labels = steps(self.rules(), position).map(|step| Label {
-            name: notation.print_move(step.action),
-            points: notation.touches(position, step.action),
-        });
-        Ok(labels.collect())
+        let actions = steps(self.rules(), position).map(|step| step.action);
+        Ok(Vec::from_iter(
+            actions.map(|it| Label::of(notation, position, it)),
+        ))
+    }
+
+    fn has_move_names(&self) -> bool {
+        self.notation.is_some()
     }
 
     fn diagram(&self, position: &Position) -> Result<Option<Diagram>, Error> {
         Ok(self.notation().diagram(*position.state()?))
-    }
-}
-
-struct AsDebug;
-
-impl<Position: Debug, Action: Debug> Notation<Position, Action> for AsDebug {
-    fn print(&self, position: Position) -> String {
-        format!("{position:?}")
-    }
-
-    fn print_move(&self, action: Action) -> String {
-        format!("{action:?}")
     }
 }

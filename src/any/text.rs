@@ -3,9 +3,10 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt::Debug;
 
-use super::{AnyGame, Position};
-use crate::Error;
+use super::{AnyGame, Label, Position};
+use crate::{Error, Notation};
 
 /// A text with its control characters written out, so that it stays on one line and a terminal
 /// obeys none of it.
@@ -30,6 +31,13 @@ pub fn quoted(text: &str) -> String {
     }
 }
 
+impl Label {
+    /// The name as people see and type it.
+    pub fn printed(&self) -> String {
+        printable(self.name.trim())
+    }
+}
+
 impl dyn AnyGame + '_ {
     /// A position on one printable line.
     pub fn line(&self, position: &Position) -> Result<String, Error> {
@@ -44,8 +52,7 @@ impl dyn AnyGame + '_ {
 
     /// The printable names of a position's moves, in the order of the rules.
     pub fn move_names(&self, position: &Position) -> Result<Vec<String>, Error> {
-        let labels = self.labels(position)?;
-        Ok(labels.iter().map(|it| printable(it.name.trim())).collect())
+        Ok(self.labels(position)?.iter().map(Label::printed).collect())
     }
 
     /// A position for a message, even if the game fails to print it.
@@ -58,5 +65,18 @@ impl dyn AnyGame + '_ {
     pub fn describe_key(&self, key: u128) -> String {
         let line = self.position(key).and_then(|position| self.line(&position));
         line.unwrap_or_else(|_| format!("with key {key}"))
+    }
+}
+
+/// The notation of a game that has none of its own.
+pub(super) struct AsDebug;
+
+impl<Position: Debug, Action: Debug> Notation<Position, Action> for AsDebug {
+    fn print(&self, position: Position) -> String {
+        format!("{position:?}")
+    }
+
+    fn print_move(&self, action: Action) -> String {
+        format!("{action:?}")
     }
 }

@@ -56,6 +56,15 @@ impl GameName {
     }
 }
 
+#[cfg(feature = "alloc")]
+impl TryFrom<&str> for GameName {
+    type Error = Error;
+
+    fn try_from(name: &str) -> Result<GameName, Error> {
+        GameName::new(name).ok_or_else(|| Error::BadName(name.into()))
+    }
+}
+
 impl fmt::Display for GameName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())

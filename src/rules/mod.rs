@@ -35,30 +35,33 @@
 
 #[cfg(feature = "alloc")]
 pub(crate) mod expansion;
+pub(crate) mod fingerprint;
+mod key_table;
 mod keyed;
 pub(crate) mod node;
 mod played;
 mod puzzle;
 mod scoring;
+pub(crate) mod stored;
 mod summary;
 
 use core::fmt::Debug;
 use core::hash::Hash;
 use core::iter::empty;
 
+pub use key_table::KeyTable;
 pub use keyed::Keyed;
 pub use played::{Played, Reached};
 pub use puzzle::Puzzle;
 pub use scoring::Scoring;
 pub use summary::Summary;
 
-pub use crate::table::KeyTable;
 use crate::{Side, Step};
 
 /// A game with finitely many positions. The generator finds those that play can reach.
 ///
 /// The answers must depend only on the position and on the [parameters](Rules::parameters).
-pub trait Rules {
+pub trait Rules: Sync {
     /// A state of the game, the side to move included.
     type Position: Copy + Eq + Hash + Debug + Send + Sync + 'static;
     /// What tells one move from another in the same position.
@@ -71,12 +74,6 @@ pub trait Rules {
     const NAME: &'static str;
     /// What the players play for.
     const SCORING: Scoring = Scoring::Unstated;
-
-    /// In place of [`Rules::NAME`], for rules that come from another language.
-    #[doc(hidden)]
-    fn name_at_run_time(&self) -> &str {
-        Self::NAME
-    }
 
     /// The numbers that tell this game from others of the same name, such as its size. A table
     /// records them and refuses a game that gives others.

@@ -49,7 +49,23 @@ impl Node {
         Node::unexamined(rules, position).examined(rules, position, has_moves)
     }
 
-    /// The same, but always as a choice. This saves generating the position's moves.
+    /// All that must be the same for the like moves of two positions that share a key: where the
+    /// move leads, who moves there, and what it and that position score for this one's mover.
+    pub fn edge_to(&self, scoring: Scoring, score: i64, to: &Node) -> [u64; 6] {
+        let score = match self.kind {
+            Kind::Chance => score,
+            _ if scoring.counts_plies() => 0,
+            _ => self.mover.orient(score),
+        };
+        let result = self.mover.orient(scoring.of_result(to.result));
+        // Nobody moves in a finished position, so rules may name either side there.
+        let keeps_turn = to.kind != Kind::Finished && to.mover == self.mover;
+        let flags = 4 * to.kind as u64 + 2 * u64::from(to.is_transient) + u64::from(keeps_turn);
+        let (low, high) = (to.key as u64, (to.key >> 64) as u64);
+        [low, high, to.tier, flags, score as u64, result as u64]
+    }
+
+    /// A node that is always a choice. This saves generating the position's moves.
     #[inline(always)]
     pub(crate) fn unexamined<R: Rules>(rules: &R, position: R::Position) -> Node {
         Node {

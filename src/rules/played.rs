@@ -2,10 +2,12 @@
 
 use core::fmt;
 
+use super::node::Node;
 use super::{Keyed, Rules, Scoring};
 use crate::format::chunk::checksum;
 use crate::format::retrieval::mix;
-use crate::play::{Playable, Sealed};
+use crate::table::playable::{Playable, StepOf};
+use crate::table::source::Source;
 use crate::{Encoding, Error, PositionError, Side, Step, Table, TableFile, Worth};
 
 /// A game given by its [`Rules`], whose table is asked only about [`Reached`] positions. It opens
@@ -63,20 +65,20 @@ impl<R: Rules> Played<R> {
         self.vouch_for(self.rules().start())
     }
 
+    /// The further positions that the game is solved from.
+    pub fn starts(&self) -> impl Iterator<Item = Reached<R::Position>> {
+        self.rules().starts().map(|start| self.vouch_for(start))
+    }
+
     /// The position after a move, or `None` if it is not legal.
     pub fn play(
         &self,
         position: Reached<R::Position>,
         action: R::Action,
     ) -> Option<Reached<R::Position>> {
-        let mut steps = self.moves(self.admit(position).ok()?);
+        let position = self.accept(position).ok()?;
+        let mut steps = self.steps(&position).ok()?;
         Some(steps.find(|step| step.action == action)?.next)
-    }
-
-    /// For the generator, which finds positions in other ways.
-    #[doc(hidden)]
-    pub fn keyed(&self) -> &Keyed<R> {
-        &self.keyed
     }
 
     fn vouch_for(&self, position: R::Position) -> Reached<R::Position> {
@@ -101,63 +103,52 @@ impl<R: Rules> Table<'_, Played<R>> {
         if self.file().encoding() == Encoding::Tiny {
             return Err(Error::NoKeys);
         }
-        self.game().keyed.score(self.source(), position)?;
+        self.game().keyed.look_up(self.source(), &position)?;
         Ok(self.game().vouch_for(position))
     }
 }
-
-impl<R> Sealed for Played<R> {}
 
 impl<R: Rules> Playable for Played<R> {
     type Position = Reached<R::Position>;
     type Action = R::Action;
     type Value = Worth;
-    type Kind = Scoring;
-
-    const MAY_REPEAT: bool = Keyed::<R>::MAY_REPEAT;
 
     #[inline]
-    fn repeats(&self, earlier: Self::Position, later: Self::Position) -> bool {
-        self.keyed.repeats(earlier.position, later.position)
+    fn scoring(&self) -> Scoring {
+        self.keyed.scoring()
     }
 
     #[inline]
-    fn to_move(&self, reached: Self::Position) -> Side {
-        self.keyed.to_move(reached.position)
+    fn may_repeat(&self) -> bool {
+        self.keyed.may_repeat()
     }
 
     #[inline]
-    fn moves(
-        &self,
-        reached: Self::Position,
-    ) -> impl Iterator<Item = Step<R::Action, Self::Position>> {
-        self.keyed.moves(reached.position).map(move |step| Step {
+    fn mover(&self, reached: &Self::Position) -> Side {
+        self.keyed.mover(&reached.position)
+    }
+
+    #[inline]
+    fn node(&self, reached: &Self::Position) -> Node {
+        self.keyed.node(&reached.position)
+    }
+
+    #[inline]
+    fn steps(&self, reached: &Self::Position) -> Result<impl Iterator<Item = StepOf<Self>>, Error> {
+        Ok(self.keyed.steps(&reached.position)?.map(|step| Step {
             action: step.action,
             score: step.score,
-            next: Reached {
-                position: step.next,
-                ..reached
-            },
-        })
+            next: self.vouch_for(step.next),
+        }))
     }
 
     #[inline]
-    fn final_score(&self, reached: Self::Position) -> i64 {
-        self.keyed.final_score(reached.position)
+    fn present(&self, reached: &Self::Position, score: i64) -> Worth {
+        self.keyed.present(&reached.position, score)
     }
 
     #[inline]
-    fn score_through(&self, step: i64, rest: i64) -> i64 {
-        self.keyed.score_through(step, rest)
-    }
-
-    #[inline]
-    fn value(&self, reached: Self::Position, score: i64) -> Worth {
-        self.keyed.value(reached.position, score)
-    }
-
-    #[inline]
-    fn admit(&self, reached: Self::Position) -> Result<Self::Position, PositionError> {
+    fn accept(&self, reached: Self::Position) -> Result<Self::Position, PositionError> {
         match reached.stamp == self.stamp {
             true => Ok(reached),
             false => Err(PositionError::NotInGame),
@@ -169,24 +160,15 @@ impl<R: Rules> Playable for Played<R> {
     }
 
     #[inline]
-    fn look_up(table: &Table<'_, Self>, reached: Self::Position) -> Result<i64, Error> {
-        table.game().keyed.score(table.source(), reached.position)
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl<R: Rules + crate::Notation<R::Position, R::Action>>
-    crate::Notation<Reached<R::Position>, R::Action> for Played<R>
-{
-    fn print(&self, reached: Reached<R::Position>) -> alloc::string::String {
-        self.rules().print(reached.get())
+    fn look_up(&self, source: Source<'_>, reached: &Self::Position) -> Result<i64, Error> {
+        self.keyed.look_up(source, &reached.position)
     }
 
-    fn print_move(&self, action: R::Action) -> alloc::string::String {
-        self.rules().print_move(action)
-    }
-
-    fn draw(&self, reached: Reached<R::Position>) -> alloc::string::String {
-        self.rules().draw(reached.get())
+    #[cfg(feature = "std")]
+    fn with_erased<T>(
+        table: &Table<'_, Self>,
+        work: impl FnOnce(&crate::AnyTable<'_>) -> T,
+    ) -> Result<T, Error> {
+        Ok(work(&crate::any::erase_rules(table, table.game().rules())?))
     }
 }

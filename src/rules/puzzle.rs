@@ -13,7 +13,7 @@ use crate::{Side, Step};
 /// A position that can be solved is a win for [`Side::Max`], whose plies are the fewest moves to a
 /// goal. Any other is a draw.
 #[allow(missing_docs, reason = "`Rules` documents the items that both have")]
-pub trait Puzzle {
+pub trait Puzzle: Sync {
     type Position: Copy + Eq + Hash + Debug + Send + Sync + 'static;
     type Action: Copy + Eq + Debug;
     type Key: Copy + Eq + Hash + Into<u128> + TryFrom<u128>;

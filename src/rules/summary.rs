@@ -28,10 +28,8 @@ impl Summary {
     /// [`Error::Damaged`], or [`Error::Unsupported`] for a scoring or an encoding that this
     /// release lacks.
     pub fn of(file: &TableFile<'_>) -> Result<Option<Summary>, Error> {
-        let has_sections = file.regions.stored.is_none();
-        let tiers = match has_sections.then(|| Source::unchecked(file).section(TIERS)) {
-            None | Some(Err(Error::Unsupported)) => return Ok(None),
-            Some(tiers) => tiers?,
+        let Some(tiers) = Source::unchecked(file).optional_section(TIERS)? else {
+            return Ok(None);
         };
         let head = tiers.part(0..HEAD_LEN)?.verified()?.as_chunks().0;
         let [scoring, wins, draws, losses] = [0, 1, 2, 3].map(|nth| u64::from_le_bytes(head[nth]));

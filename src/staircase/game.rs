@@ -79,7 +79,7 @@ impl<'a> Staircase<'a> {
         })
     }
 
-    pub(super) fn of_file(file: &TableFile<'a>) -> Result<Self, Error> {
+    pub(crate) fn of_file(file: &TableFile<'a>) -> Result<Self, Error> {
         file.expect_game::<Self>()?;
         let damaged = || file.regions.damaged_parameters();
         let [rows, columns, kind, size] = file.leading_parameters::<LEADING_PARAMETERS>()?;

@@ -4,10 +4,11 @@
 use core::ops::Range;
 
 use super::Table;
+use super::playable::Playable;
 use crate::bytes::array_at;
 use crate::format::block::{Entry, StoredBlocks};
 use crate::prefetch::prefetch;
-use crate::{Error, Game, Index, play};
+use crate::{Error, Game, Index};
 
 const GROUP: usize = 64;
 /// A file of up to so many bytes stays in the cache, where reading ahead is only more work.
@@ -26,7 +27,7 @@ impl<G: Game> Table<'_, G> {
     pub(crate) fn read_ahead_of<T>(
         &self,
         positions: impl Iterator<Item = G::Position>,
-        present: impl Fn(&G, G::Position, i64) -> T + Copy,
+        present: impl Fn(&G, &G::Position, i64) -> T + Copy,
     ) -> impl Iterator<Item = Result<T, Error>> {
         Values {
             table: self,
@@ -64,7 +65,10 @@ impl<G: Game> Table<'_, G> {
         }
         for (admitted, score) in admitted.iter().zip(scores) {
             if let &Some((position, index)) = admitted {
-                *score = self.packed_score(stored, position, index).ok();
+                *score = self
+                    .source()
+                    .packed_score(&self.game, stored, position, index)
+                    .ok();
             }
         }
     }
@@ -78,7 +82,7 @@ impl<G: Game> Table<'_, G> {
         index: Index,
         visit: impl Fn(u64, u64),
     ) {
-        match self.entry_offset(stored, index) {
+        match self.source().entry_offset(stored, index) {
             Some(entry) => visit(entry, index.slot),
             None => self.reads_of_successors(stored, position, visit),
         }
@@ -93,7 +97,7 @@ impl<G: Game> Table<'_, G> {
     ) {
         for step in self.game.moves(position) {
             let index = self.game.index(step.next);
-            if let Some(entry) = self.entry_offset(stored, index) {
+            if let Some(entry) = self.source().entry_offset(stored, index) {
                 visit(entry, index.slot);
             }
         }
@@ -130,7 +134,7 @@ impl<G: Game, I: Iterator<Item = G::Position>, P> Values<'_, '_, G, I, P> {
 impl<G: Game, I, P, T> Iterator for Values<'_, '_, G, I, P>
 where
     I: Iterator<Item = G::Position>,
-    P: Fn(&G, G::Position, i64) -> T + Copy,
+    P: Fn(&G, &G::Position, i64) -> T + Copy,
 {
     type Item = Result<T, Error>;
 
@@ -156,7 +160,7 @@ where
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut folded: B, mut fold: F) -> B {
         let (table, present) = (self.table, self.present);
         if !self.is_large {
-            let probe = |position| play::Playable::probe(table, position, present);
+            let probe = |position| Playable::probe(table, position, present);
             return self.positions.map(probe).fold(folded, fold);
         }
         for value in self {

@@ -6,11 +6,18 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use crate::format::chunk;
 use crate::{Error, TableFile};
 
+/// Views of one table share what they have checked.
+#[cfg(feature = "std")]
+type Bits = alloc::sync::Arc<[AtomicU32]>;
+#[cfg(all(feature = "alloc", not(feature = "std")))]
+type Bits = alloc::boxed::Box<[AtomicU32]>;
+
 #[derive(Debug)]
+#[cfg_attr(feature = "std", derive(Clone))]
 pub(super) struct Checks {
     /// A bit for each chunk that has passed.
     #[cfg(feature = "alloc")]
-    passed: alloc::boxed::Box<[AtomicU32]>,
+    passed: Bits,
 }
 
 impl Checks {

@@ -1,25 +1,25 @@
 //! The one reader: probes for any game.
 
 mod batch;
-mod by_key;
 mod checks;
 mod line;
 mod moves;
 mod open;
 mod packed;
+pub mod playable;
+pub mod recompute;
 pub mod source;
 
-pub use by_key::KeyTable;
 pub use moves::Move;
 
-use crate::play::Playable;
 use crate::{Error, GridGame, PositionError, TableFile};
 use checks::Checks;
+use playable::Playable;
 use source::Source;
 
 /// A solved game. It is immutable, so any number of threads can probe it at once.
 ///
-/// A probe never allocates, and never panics whatever the bytes are. It trusts the stored values
+/// A probe never panics, whatever the bytes are. It trusts the stored values
 /// unless the table is [`checked`](Table::checked). Values are from the maximiser's side.
 #[derive(Debug)]
 pub struct Table<'a, G> {
@@ -28,20 +28,21 @@ pub struct Table<'a, G> {
     checks: Option<Checks>,
 }
 
-impl<'a, G: Playable> Table<'a, G> {
-    /// Joins a file to the game that made it.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::WrongGame`] or [`Error::WrongParameters`] for a table of any other game, and
-    /// [`Error::Unsupported`] if this release cannot read the game in the file's encoding.
-    pub fn new(file: TableFile<'a>, game: G) -> Result<Self, Error> {
-        game.check_file(&file)?;
-        Ok(Table {
-            file,
+impl<'a, G> Table<'a, G> {
+    /// Joins a file to a game that is known to have made it.
+    pub(crate) fn unchecked(file: TableFile<'a>, game: G) -> Self {
+        let checks = None;
+        Table { file, game, checks }
+    }
+
+    /// The same bytes as another game reads them, with the same checks.
+    #[cfg(feature = "std")]
+    pub(crate) fn viewed_as<H>(&self, game: H) -> Table<'_, H> {
+        Table {
+            file: self.file.borrowed(),
             game,
-            checks: None,
-        })
+            checks: self.checks.clone(),
+        }
     }
 
     /// Makes every probe test the checksum of what it reads, so that damage is an error and never
@@ -71,6 +72,29 @@ impl<'a, G: Playable> Table<'a, G> {
         self.file.verify()
     }
 
+    /// Its sections, read as its probes read them.
+    #[doc(hidden)]
+    #[inline]
+    pub fn source(&self) -> Source<'_> {
+        Source {
+            file: &self.file,
+            checks: self.checks.as_ref(),
+        }
+    }
+}
+
+impl<'a, G: Playable> Table<'a, G> {
+    /// Joins a file to the game that made it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::WrongGame`] or [`Error::WrongParameters`] for a table of any other game, and
+    /// [`Error::Unsupported`] if this release cannot read the game in the file's encoding.
+    pub fn new(file: TableFile<'a>, game: G) -> Result<Self, Error> {
+        game.check_file(&file)?;
+        Ok(Table::unchecked(file, game))
+    }
+
     /// The result of perfect play from a position.
     ///
     /// # Errors
@@ -79,7 +103,7 @@ impl<'a, G: Playable> Table<'a, G> {
     /// probe meets damage. Every other probe fails in the same ways.
     #[inline(always)]
     pub fn value(&self, position: G::Position) -> Result<G::Value, Error> {
-        G::probe(self, position, G::value)
+        G::probe(self, position, G::present)
     }
 
     /// That result as the plain number that the moves' scores and the final score add up to.
@@ -105,20 +129,11 @@ impl<'a, G: Playable> Table<'a, G> {
     pub(crate) fn full_probe<T>(
         &self,
         position: G::Position,
-        present: impl Fn(&G, G::Position, i64) -> T,
+        present: impl Fn(&G, &G::Position, i64) -> T,
     ) -> Result<T, Error> {
-        let position = self.game.admit(position)?;
-        Ok(present(&self.game, position, G::look_up(self, position)?))
-    }
-
-    /// Its sections, read as its probes read them.
-    #[doc(hidden)]
-    #[inline]
-    pub fn source(&self) -> Source<'_> {
-        Source {
-            file: &self.file,
-            checks: self.checks.as_ref(),
-        }
+        let position = self.game.accept(position)?;
+        let score = self.game.look_up(self.source(), &position)?;
+        Ok(present(&self.game, &position, score))
     }
 }
 

@@ -4,10 +4,12 @@ use core::cmp::Reverse;
 use core::fmt;
 
 use super::Table;
-use crate::play::Playable;
-use crate::{Error, Step};
+use super::playable::{Playable, StepOf};
+use crate::Error;
+use crate::rules::Scoring;
+use crate::rules::node::Kind;
 
-/// A legal move and what it is worth.
+/// A legal move and what it is worth, or one outcome of a throw.
 #[non_exhaustive]
 pub struct Move<G: Playable> {
     /// What the mover does: for the built-in games, the [`Cell`](crate::Cell) taken.
@@ -19,40 +21,45 @@ pub struct Move<G: Playable> {
     pub best: bool,
     /// What the move itself adds to the result, from the maximiser's side.
     pub score: i64,
+    /// How likely it is, if it is an outcome of a throw and so nobody's choice.
+    pub probability: Option<f64>,
     /// The position after the move.
     pub next: G::Position,
 }
 
 impl<G: Playable> Clone for Move<G> {
     fn clone(&self) -> Self {
-        *self
+        let next = self.next.clone();
+        Move { next, ..*self }
     }
 }
 
-impl<G: Playable> Copy for Move<G> {}
+impl<G: Playable<Position: Copy>> Copy for Move<G> {}
 
-impl<G: Playable> fmt::Debug for Move<G> {
+impl<G: Playable<Position: fmt::Debug>> fmt::Debug for Move<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Move")
             .field("action", &self.action)
             .field("value", &self.value)
             .field("best", &self.best)
             .field("score", &self.score)
+            .field("probability", &self.probability)
             .field("next", &self.next)
             .finish()
     }
 }
 
-/// A move's worth to the mover, then its place in the game's list. The least comes first.
-type Rank = (Reverse<i64>, usize);
-type Ranked<G> = (
-    Rank,
-    Step<<G as Playable>::Action, <G as Playable>::Position>,
-);
+/// A move, with the score of playing it.
+struct Scored<G: Playable> {
+    step: StepOf<G>,
+    score: i64,
+    /// That score for the mover, then the move's place in the game's list. The least comes first.
+    rank: (Reverse<i64>, usize),
+}
 
 impl<G: Playable> Table<'_, G> {
     /// Every legal move, best first for the mover. Ties keep the game's order, which on a grid is
-    /// the top row first and then the left column.
+    /// the top row first and then the left column. At a throw it gives each outcome, in that order.
     ///
     /// # Errors
     ///
@@ -60,14 +67,19 @@ impl<G: Playable> Table<'_, G> {
     pub fn moves(&self, position: G::Position) -> Result<impl Iterator<Item = Move<G>>, Error> {
         let mut moves = Moves {
             table: self,
-            position: self.game.admit(position)?,
-            page: [None; PAGE],
+            position: self.game.accept(position)?,
+            page: [const { None }; PAGE],
             taken: 0,
+            #[cfg(feature = "alloc")]
+            overflow: alloc::vec::Vec::new(),
             best: None,
+            total_weight: 0.0,
         };
-        moves.turn_page(None)?;
-        if moves.page[0].is_none() {
-            self.check_finished(moves.position)?;
+        moves.fill_page(None)?;
+        match &moves.page[0] {
+            Some(first) if self.has_best(&moves.position, first) => moves.best = Some(first.score),
+            Some(_) => {}
+            None => self.check_finished(&moves.position)?,
         }
         Ok(moves)
     }
@@ -84,7 +96,8 @@ impl<G: Playable> Table<'_, G> {
         Ok(self.moves(position)?.take_while(|each| each.best))
     }
 
-    /// The first of [`Table::moves`], or `None` if the game is over.
+    /// The first of [`Table::best_moves`]. It is `None` if the game is over or dice are to be
+    /// thrown, and in a puzzle that is solved or cannot be.
     ///
     /// # Errors
     ///
@@ -94,93 +107,82 @@ impl<G: Playable> Table<'_, G> {
     }
 
     /// Where the table stores moves, `known` carries the score from each position of a line to the
-    /// next, so that the whole line looks up one.
+    /// next, so that the whole line looks up only one.
     #[inline]
     pub(super) fn best_move_knowing(
         &self,
         position: G::Position,
         known: &mut Option<i64>,
     ) -> Result<Option<Move<G>>, Error> {
-        let (position, score) = (self.game.admit(position)?, known.take());
-        if let Some(action) = G::stored_best_action(self, position)?
-            && let Some(step) = self.game.moves(position).find(|step| step.action == action)
+        let (game, source) = (&self.game, self.source());
+        let (position, score) = (&game.accept(position)?, known.take());
+        if let Some(action) = game.stored_best_action(source, position)?
+            && let Some(step) = game.steps(position)?.find(|step| step.action == action)
         {
-            let score = score.map_or_else(|| G::look_up(self, position), Ok)?;
+            let score = score.map_or_else(|| game.look_up(source, position), Ok)?;
             *known = Some(score.wrapping_sub(step.score));
-            return Ok(Some(self.present(position, score, step, score)));
+            return Ok(Some(self.present(position, step, score, true)));
         }
-        let mut best: Option<Ranked<G>> = None;
-        for ranked in self.ranked(position) {
-            let ranked = ranked?;
-            if best.is_none_or(|best| ranked.0 < best.0) {
-                best = Some(ranked);
+        let mut best: Option<Scored<G>> = None;
+        for scored in self.scored(position)? {
+            let scored = scored?;
+            if best.as_ref().is_none_or(|best| scored.rank < best.rank) {
+                best = Some(scored);
             }
         }
-        match best {
-            Some(best) => Ok(Some(self.present_ranked(position, best, best.0.0))),
-            None => self.check_finished(position).map(|()| None),
-        }
+        let Some(best) = best else {
+            return self.check_finished(position).map(|()| None);
+        };
+        let has_best = self.has_best(position, &best);
+        Ok(has_best.then(|| self.present(position, best.step, best.score, true)))
     }
 
     /// With no move to probe, only this can tell whether the table holds the position.
-    fn check_finished(&self, position: G::Position) -> Result<(), Error> {
-        G::look_up(self, position).map(drop)
+    fn check_finished(&self, position: &G::Position) -> Result<(), Error> {
+        self.game.look_up(self.source(), position).map(drop)
     }
 
-    fn ranked(&self, position: G::Position) -> impl Iterator<Item = Result<Ranked<G>, Error>> {
-        let mover = self.game.to_move(position);
-        self.game
-            .moves(position)
-            .enumerate()
-            .map(move |(place, step)| {
-                let rest = G::look_up(self, step.next)?;
-                let score = self.game.score_through(step.score, rest);
-                Ok(((Reverse(mover.orient(score)), place), step))
-            })
-    }
-
-    fn present_ranked(
-        &self,
-        position: G::Position,
-        ranked: Ranked<G>,
-        top: Reverse<i64>,
-    ) -> Move<G> {
-        let (((Reverse(worth), _), step), mover) = (ranked, self.game.to_move(position));
-        self.present(position, mover.orient(top.0), step, mover.orient(worth))
-    }
-
-    /// One move, for a caller that has the scores of `position` and of what follows the move.
-    #[doc(hidden)]
     #[inline]
-    pub fn rate(
-        &self,
-        position: G::Position,
-        score: i64,
-        step: Step<G::Action, G::Position>,
-        rest: i64,
-    ) -> Move<G> {
-        self.present(
-            position,
-            score,
-            step,
-            self.game.score_through(step.score, rest),
-        )
+    pub(crate) fn is_throw(&self, position: &G::Position) -> bool {
+        self.game.scoring() == Scoring::Expected && self.game.node(position).kind == Kind::Chance
     }
 
-    /// The one definition of a best move: playing through it keeps the position's score.
+    /// Whether the move that ranks first is worth playing.
     #[inline]
-    fn present(
+    fn has_best(&self, position: &G::Position, first: &Scored<G>) -> bool {
+        match self.game.scoring() {
+            Scoring::Puzzle => first.score > 0 && self.game.node(position).kind != Kind::Goal,
+            _ => !self.is_throw(position),
+        }
+    }
+
+    fn scored(
         &self,
-        position: G::Position,
-        score: i64,
-        step: Step<G::Action, G::Position>,
-        through: i64,
-    ) -> Move<G> {
+        position: &G::Position,
+    ) -> Result<impl Iterator<Item = Result<Scored<G>, Error>>, Error> {
+        let (mover, is_throw) = (self.game.mover(position), self.is_throw(position));
+        let steps = self.game.steps(position)?.enumerate();
+        Ok(steps.map(move |(place, step)| {
+            let rest = self.game.look_up(self.source(), &step.next)?;
+            if is_throw {
+                let (score, rank) = (rest, (Reverse(0), place));
+                return Ok(Scored { step, score, rank });
+            }
+            let score = self.game.scoring().through(step.score, rest);
+            let rank = (Reverse(mover.orient(score)), place);
+            Ok(Scored { step, score, rank })
+        }))
+    }
+
+    #[inline]
+    fn present(&self, position: &G::Position, step: StepOf<G>, score: i64, best: bool) -> Move<G> {
+        let counts_score = !self.game.scoring().counts_plies();
         Move {
             action: step.action,
-            value: self.game.value(position, through),
-            best: through == score,
-            score: step.score,
+            value: self.game.present(position, score),
+            best,
+            score: if counts_score { step.score } else { 0 },
+            probability: None,
             next: step.next,
         }
     }
@@ -189,38 +191,69 @@ impl<G: Playable> Table<'_, G> {
 /// No position of a built-in game has more moves than this.
 const PAGE: usize = 32;
 
-/// Sorts any number of moves without an allocator, a page at a time.
+/// Sorts moves a page at a time, so that one page needs no allocator.
 struct Moves<'t, 'a, G: Playable> {
     table: &'t Table<'a, G>,
     position: G::Position,
-    page: [Option<Ranked<G>>; PAGE],
+    page: [Option<Scored<G>>; PAGE],
     taken: usize,
-    best: Option<Reverse<i64>>,
+    /// The moves past the first page, the last first. With no allocator they are probed again.
+    #[cfg(feature = "alloc")]
+    overflow: alloc::vec::Vec<Scored<G>>,
+    /// The score of the best moves.
+    best: Option<i64>,
+    /// The sum of a throw's weights.
+    total_weight: f64,
 }
 
 impl<G: Playable> Moves<'_, '_, G> {
-    /// Fills the page with the moves that come next after `last`.
-    fn turn_page(&mut self, last: Option<Rank>) -> Result<(), Error> {
-        let mut len = 0;
-        for ranked in self.table.ranked(self.position) {
-            let ranked = ranked?;
-            if Some(ranked.0) <= last {
+    /// Fills the page with the moves that rank next after `last`.
+    fn fill_page(&mut self, last: Option<(Reverse<i64>, usize)>) -> Result<(), Error> {
+        let (mut len, is_throw) = (0, self.table.is_throw(&self.position));
+        for scored in self.table.scored(&self.position)? {
+            let scored = scored?;
+            if is_throw && last.is_none() {
+                self.total_weight += scored.step.score as f64;
+            }
+            if Some(scored.rank) <= last {
                 continue;
             }
-            let mut at = len;
-            while at > 0 && self.page[at - 1].is_some_and(|(rank, _)| ranked.0 < rank) {
-                if at < PAGE {
-                    self.page[at] = self.page[at - 1];
-                }
-                at -= 1;
-            }
-            if at < PAGE {
-                self.page[at] = Some(ranked);
-            }
+            let is_ahead =
+                |it: &Option<Scored<G>>| it.as_ref().is_some_and(|it| it.rank < scored.rank);
+            let place = self.page[..len].partition_point(is_ahead);
             len = PAGE.min(len + 1);
+            // Each move from that place on makes way for the one before it.
+            let mut displaced = Some(scored);
+            for slot in &mut self.page[place..len] {
+                core::mem::swap(slot, &mut displaced);
+            }
+            #[cfg(feature = "alloc")]
+            self.overflow.extend(displaced);
         }
+        #[cfg(feature = "alloc")]
+        self.overflow.sort_unstable_by_key(|it| Reverse(it.rank));
         self.taken = 0;
         Ok(())
+    }
+
+    #[cfg(feature = "alloc")]
+    fn take(&mut self) -> Option<Scored<G>> {
+        self.taken += 1;
+        match self.page.get_mut(self.taken - 1) {
+            Some(slot) => slot.take(),
+            None => self.overflow.pop(),
+        }
+    }
+
+    #[cfg(not(feature = "alloc"))]
+    fn take(&mut self) -> Option<Scored<G>> {
+        let scored = self.page.get_mut(self.taken)?.take()?;
+        self.taken += 1;
+        if self.taken == PAGE {
+            // The first page probed these same bytes without an error.
+            self.fill_page(Some(scored.rank)).ok()?;
+        }
+        Some(scored)
     }
 }
 
@@ -228,14 +261,13 @@ impl<G: Playable> Iterator for Moves<'_, '_, G> {
     type Item = Move<G>;
 
     fn next(&mut self) -> Option<Move<G>> {
-        let ranked = self.page.get_mut(self.taken)?.take()?;
-        self.taken += 1;
-        if self.taken == PAGE {
-            // The first page probed these same bytes without an error.
-            self.turn_page(Some(ranked.0)).ok()?;
+        let Scored { step, score, .. } = self.take()?;
+        let best = Some(score) == self.best;
+        let mut each = self.table.present(&self.position, step, score, best);
+        if self.table.is_throw(&self.position) {
+            let weight = core::mem::take(&mut each.score);
+            each.probability = Some(weight as f64 / self.total_weight);
         }
-        let (worth, _) = ranked.0;
-        let top = *self.best.get_or_insert(worth);
-        Some(self.table.present_ranked(self.position, ranked, top))
+        Some(each)
     }
 }

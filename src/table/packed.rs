@@ -1,6 +1,7 @@
 //! Reading `fast` and `small`: a position's index names a directory entry, and the entry a word.
 
 use super::Table;
+use super::source::Source;
 use crate::bytes::array_at;
 use crate::format::block::{Entry, StoredBlocks};
 use crate::{Error, Game, Index, Part, PositionError};
@@ -11,8 +12,10 @@ impl<G: Game> Table<'_, G> {
     #[inline(always)]
     pub(crate) fn quick_score(&self, position: G::Position) -> Option<i64> {
         let index = self.game.quick_index(position)?;
-        let entry_offset = self.entry_offset(self.file.regions.stored?, index)?;
-        let (value, word_offset) = self.unchecked(entry_offset, index.slot)?;
+        let entry_offset = self
+            .source()
+            .entry_offset(self.file.regions.stored?, index)?;
+        let (value, word_offset) = self.source().read_packed(entry_offset, index.slot)?;
         let is_sound = self.checks.as_ref().is_none_or(|checks| {
             checks.have_covered(entry_offset, Entry::LEN) && checks.have_covered(word_offset, 8)
         });
@@ -25,10 +28,10 @@ impl<G: Game> Table<'_, G> {
         &self,
         position: G::Position,
         score: Option<i64>,
-        present: impl Fn(&G, G::Position, i64) -> T,
+        present: impl Fn(&G, &G::Position, i64) -> T,
     ) -> Result<T, Error> {
         match score {
-            Some(score) => Ok(present(&self.game, position, score)),
+            Some(score) => Ok(present(&self.game, &position, score)),
             None if G::HAS_QUICK_INDEX => self.full_probe_out_of_line(position, present),
             None => self.full_probe(position, present),
         }
@@ -39,7 +42,7 @@ impl<G: Game> Table<'_, G> {
     fn full_probe_out_of_line<T>(
         &self,
         position: G::Position,
-        present: impl Fn(&G, G::Position, i64) -> T,
+        present: impl Fn(&G, &G::Position, i64) -> T,
     ) -> Result<T, Error> {
         self.full_probe(position, present)
     }
@@ -55,10 +58,11 @@ impl<G: Game> Table<'_, G> {
     ) -> Result<impl Iterator<Item = i64>, Error> {
         let (stored, bytes): (_, &[u8]) = (self.file.regions.stored, &self.file.bytes);
         let entry_offset =
-            stored.and_then(|stored| self.entry_offset(stored, Index { block, slot: 0 }));
+            stored.and_then(|stored| self.source().entry_offset(stored, Index { block, slot: 0 }));
         let entry_offset = entry_offset.ok_or(Error::Unsupported)?;
         // If the last word is within the file, so are all.
-        self.unpack(entry_offset, len.saturating_sub(1) as u64)?;
+        self.source()
+            .unpack(entry_offset, len.saturating_sub(1) as u64)?;
         let entry = Entry::decode(array_at(bytes, entry_offset).ok_or(Error::Unsupported)?);
         let bytes = &bytes[entry.offset as usize..];
         let entry = Entry { offset: 0, ..entry };
@@ -67,20 +71,22 @@ impl<G: Game> Table<'_, G> {
             entry.unpack(slot as u64, word.try_into().unwrap_or(&[0; 8]))
         }))
     }
+}
 
+impl Source<'_> {
     #[inline(always)]
-    pub(crate) fn packed_score(
-        &self,
+    pub(crate) fn packed_score<G: Game>(
+        self,
+        game: &G,
         stored: StoredBlocks,
         position: G::Position,
         index: Index,
     ) -> Result<i64, Error> {
         match self.entry_offset(stored, index) {
-            Some(entry) => Ok(self
-                .game
+            Some(entry) => Ok(game
                 .to_move(position)
                 .orient(self.unpack(entry, index.slot)?)),
-            None => self.search_one_ply(stored, position),
+            None => self.search_one_ply(game, stored, position),
         }
     }
 
@@ -89,48 +95,50 @@ impl<G: Game> Table<'_, G> {
     /// It is cold so that a loop of direct probes keeps its registers.
     #[cold]
     #[inline(never)]
-    fn search_one_ply(&self, stored: StoredBlocks, position: G::Position) -> Result<i64, Error> {
-        let mover = self.game.to_move(position);
+    fn search_one_ply<G: Game>(
+        self,
+        game: &G,
+        stored: StoredBlocks,
+        position: G::Position,
+    ) -> Result<i64, Error> {
+        let mover = game.to_move(position);
         let mut best = None;
-        for step in self.game.moves(position) {
-            let index = self.game.index(step.next);
+        for step in game.moves(position) {
+            let index = game.index(step.next);
             let entry = self.entry_offset(stored, index);
             let reply = self.unpack(entry.ok_or(PositionError::NotInGame)?, index.slot)?;
             best = best.max(Some(mover.orient(step.score).wrapping_sub(reply)));
         }
-        Ok(best.map_or_else(
-            || self.game.final_score(position),
-            |best| mover.orient(best),
-        ))
+        Ok(best.map_or_else(|| game.final_score(position), |best| mover.orient(best)))
     }
 
     /// The file offset of a block's directory entry, if the block is stored.
     #[inline(always)]
-    pub(super) fn entry_offset(&self, stored: StoredBlocks, index: Index) -> Option<u64> {
+    pub(super) fn entry_offset(self, stored: StoredBlocks, index: Index) -> Option<u64> {
         let within = stored.entry_of(index.block)?.wrapping_mul(Entry::LEN);
         Some(self.file.header.directory_offset.wrapping_add(within))
     }
 
     /// A stored value, which is from the mover's side.
     #[inline(always)]
-    fn unpack(&self, entry_offset: u64, slot: u64) -> Result<i64, Error> {
+    fn unpack(self, entry_offset: u64, slot: u64) -> Result<i64, Error> {
         let stray = || {
             Error::damaged(
                 Part::Directory,
                 entry_offset..entry_offset.saturating_add(Entry::LEN),
             )
         };
-        let (value, word_offset) = self.unchecked(entry_offset, slot).ok_or_else(stray)?;
-        if let Some(checks) = &self.checks {
-            checks.cover(&self.file, entry_offset, Entry::LEN)?;
-            checks.cover(&self.file, word_offset, 8)?;
+        let (value, word_offset) = self.read_packed(entry_offset, slot).ok_or_else(stray)?;
+        if let Some(checks) = self.checks {
+            checks.cover(self.file, entry_offset, Entry::LEN)?;
+            checks.cover(self.file, word_offset, 8)?;
         }
         Ok(value)
     }
 
     /// That value, unchecked, and the offset of the word that holds it.
     #[inline(always)]
-    fn unchecked(&self, entry_offset: u64, slot: u64) -> Option<(i64, u64)> {
+    fn read_packed(self, entry_offset: u64, slot: u64) -> Option<(i64, u64)> {
         let bytes: &[u8] = &self.file.bytes;
         let entry = Entry::decode(array_at(bytes, entry_offset)?);
         let word_offset = entry.word_offset(slot);

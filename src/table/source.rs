@@ -28,15 +28,24 @@ impl<'t> Source<'t> {
     /// The section of this name. A table without it is of a kind that this release lacks.
     #[inline]
     pub fn section(self, name: Name) -> Result<Span<'t>, Error> {
+        self.optional_section(name)?.ok_or(Error::Unsupported)
+    }
+
+    /// The section of this name, if the table has one.
+    #[inline]
+    pub fn optional_section(self, name: Name) -> Result<Option<Span<'t>>, Error> {
         let (file, chunks) = (self.file, self.file.regions.chunks);
+        if file.regions.stored.is_some() {
+            return Ok(None);
+        }
         let directory = &file.bytes[file.header.directory_offset as usize..chunks.end as usize];
-        let found = section::find(directory, chunks.start, name).ok_or(Error::Unsupported)?;
+        let found = section::find(directory, chunks.start, name);
         let values = Span {
             source: self,
             start: 0,
             end: file.header.directory_offset,
         };
-        values.part(found)
+        found.map(|found| values.part(found)).transpose()
     }
 }
 

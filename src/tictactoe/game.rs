@@ -52,7 +52,7 @@ impl TicTacToe {
         }
     }
 
-    pub(super) fn of_file(file: &TableFile<'_>) -> Result<Self, Error> {
+    pub(crate) fn of_file(file: &TableFile<'_>) -> Result<Self, Error> {
         file.expect_game::<Self>()?;
         let [rows, columns, line, rule, scheme, low_cells] = file.leading_parameters()?;
         let (Some(&rule), 0) = (Rule::ALL.get(rule), scheme) else {
@@ -78,6 +78,7 @@ impl TicTacToe {
         self.lines.count(board.with_to_move(mark).mine) as usize
     }
 
+    #[cfg(feature = "std")]
     pub(crate) fn cells_in_lines(&self, board: Board) -> u32 {
         let lines = self.lines.within(board.mine);
         (lines.chain(self.lines.within(board.theirs))).fold(0, |cells, line| cells | line)
@@ -104,6 +105,7 @@ impl TicTacToe {
 
     /// The same image of a board, whichever image is given.
     #[inline]
+    #[cfg(feature = "std")]
     pub(crate) fn least_image(&self, board: Board) -> Board {
         let [x, o] = board.marks();
         let image = self.symmetries.least(tiny::sides(x, o), 0);

@@ -84,11 +84,9 @@ fn check_every_table(open: impl Fn(TableFile<'_>) -> Result<AnyTable<'_>, Error>
             file.verify().unwrap();
             let table = open(file).unwrap();
             for row in rows(name) {
-                match &table {
-                    AnyTable::TicTacToe(table) => check_row(table, &row).unwrap(),
-                    AnyTable::Staircase(table) => check_row(table, &row).unwrap(),
-                    other => panic!("{name} opened as {other:?}"),
-                }
+                retrotab::with_built_in!(table.built_in().unwrap().clone(), game => {
+                    check_row(&table.typed(game).unwrap(), &row).unwrap();
+                });
             }
         }
     }
@@ -96,10 +94,10 @@ fn check_every_table(open: impl Fn(TableFile<'_>) -> Result<AnyTable<'_>, Error>
 
 #[test]
 fn plain_probes_give_the_known_answers_at_every_alignment() {
-    check_every_table(|file| AnyTable::new(file));
+    check_every_table(|file| AnyTable::try_from(file));
 }
 
 #[test]
 fn checked_probes_give_the_known_answers_at_every_alignment() {
-    check_every_table(|file| AnyTable::new(file).map(AnyTable::checked));
+    check_every_table(|file| AnyTable::try_from(file).map(AnyTable::checked));
 }

@@ -11,7 +11,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use fearless_simd::Level;
-use retrotab::any::{Node, Position};
+use retrotab::any::Position;
 use retrotab::internal::block::StoredBlocks;
 use retrotab::{Encoding, GameName};
 
@@ -38,7 +38,7 @@ pub struct Builder<'a> {
     watcher: Box<Watcher<'a>>,
     vectors: Level,
     exchange: &'a dyn Exchange,
-    extra_starts: Vec<Node>,
+    extra_starts: Vec<Position>,
 }
 
 impl Default for Builder<'_> {
@@ -96,10 +96,9 @@ impl<'a> Builder<'a> {
     /// table records their keys. A game with an index has all its positions solved anyway.
     #[must_use]
     pub fn starts(mut self, starts: impl IntoIterator<Item = Position>) -> Self {
-        self.extra_starts
-            .extend(starts.into_iter().map(|start| *start.node()));
-        self.extra_starts.sort_by_key(|start| start.key);
-        self.extra_starts.dedup_by_key(|start| start.key);
+        self.extra_starts.extend(starts);
+        self.extra_starts.sort_by_key(|start| start.node().key);
+        self.extra_starts.dedup_by_key(|start| start.node().key);
         self
     }
 

@@ -2,12 +2,12 @@
 
 use retrotab::Encoding;
 use retrotab::any::{self, AnyGame, Carried, Code};
-use retrotab::internal::retrieval::mix;
 use retrotab::internal::shards;
 use retrotab::rules::{Keyed, Played, Rules};
 
 use super::buildable::Written;
 use super::{Buildable, Builder};
+use crate::audit::Audit;
 use crate::context::BuildContext;
 use crate::graph::{self, Goal, Site};
 use crate::output::{self, Journal, Nowhere, Sink, Writer};
@@ -49,9 +49,16 @@ impl Buildable for dyn AnyGame + '_ {
         journal: Option<Journal>,
     ) -> Result<Written, BuildError> {
         let (workers, encoding) = (workers(builder), encoding(self, builder)?);
-        let starts = builder.extra_starts.iter().map(|it| it.key.to_le_bytes());
+        let starts = builder
+            .extra_starts
+            .iter()
+            .map(|it| it.node().key.to_le_bytes());
         let starts = Vec::from_iter(starts.flatten());
-        let digest = any::digest(&(fingerprint(self)?, &starts)) as u64;
+        let mut audit = Audit::new(self, &builder.extra_starts);
+        audit.before_solving()?;
+        // The fingerprint also notices a change in data that the rules load.
+        let fingerprint = any::fingerprint(self)?;
+        let digest = any::digest(&(fingerprint, &starts)) as u64;
         let tied =
             |journal: Option<Journal>| journal.map(|it| tied_to_code(it, self).tied_to(digest));
 
@@ -78,13 +85,15 @@ impl Buildable for dyn AnyGame + '_ {
             force: builder.force,
         };
         let positions = graph::solve(self, goal, site)?;
+        audit.after_solving(positions)?;
 
         let carried = self.carried()?.map(|carried| match carried {
             Carried::Module(bytes) => (shards::MODULE, bytes),
             Carried::Record(bytes) => (shards::RECORD, bytes),
         });
         let starts = (!starts.is_empty()).then_some((shards::STARTS, starts));
-        for (name, bytes) in [starts, carried].into_iter().flatten() {
+        let sample = Some((shards::SAMPLE, fingerprint.to_le_bytes().into()));
+        for (name, bytes) in [sample, starts, carried].into_iter().flatten() {
             table.append(&bytes)?;
             table.end_section(name);
         }
@@ -96,9 +105,9 @@ impl Buildable for dyn AnyGame + '_ {
     }
 }
 
-impl<R: Rules + Sync> Buildable for Keyed<R> {
+impl<R: Rules> Buildable for Keyed<R> {
     fn foreseen_cost(&self, builder: &Builder<'_>) -> Result<Cost, BuildError> {
-        erased(self)?.foreseen_cost(builder)
+        erased(&self.0)?.foreseen_cost(builder)
     }
 
     fn likely_cost(
@@ -106,7 +115,7 @@ impl<R: Rules + Sync> Buildable for Keyed<R> {
         builder: &Builder<'_>,
         watcher: &mut Watcher<'_>,
     ) -> Result<Cost, BuildError> {
-        erased(self)?.likely_cost(builder, watcher)
+        erased(&self.0)?.likely_cost(builder, watcher)
     }
 
     fn write_table(
@@ -115,13 +124,13 @@ impl<R: Rules + Sync> Buildable for Keyed<R> {
         sink: &mut dyn Sink,
         journal: Option<Journal>,
     ) -> Result<Written, BuildError> {
-        erased(self)?.write_table(builder, sink, journal)
+        erased(&self.0)?.write_table(builder, sink, journal)
     }
 }
 
-impl<R: Rules + Sync> Buildable for Played<R> {
+impl<R: Rules> Buildable for Played<R> {
     fn foreseen_cost(&self, builder: &Builder<'_>) -> Result<Cost, BuildError> {
-        self.keyed().foreseen_cost(builder)
+        erased(self.rules())?.foreseen_cost(builder)
     }
 
     fn likely_cost(
@@ -129,7 +138,7 @@ impl<R: Rules + Sync> Buildable for Played<R> {
         builder: &Builder<'_>,
         watcher: &mut Watcher<'_>,
     ) -> Result<Cost, BuildError> {
-        self.keyed().likely_cost(builder, watcher)
+        erased(self.rules())?.likely_cost(builder, watcher)
     }
 
     fn write_table(
@@ -138,12 +147,12 @@ impl<R: Rules + Sync> Buildable for Played<R> {
         sink: &mut dyn Sink,
         journal: Option<Journal>,
     ) -> Result<Written, BuildError> {
-        self.keyed().write_table(builder, sink, journal)
+        erased(self.rules())?.write_table(builder, sink, journal)
     }
 }
 
-fn erased<R: Rules + Sync>(game: &Keyed<R>) -> Result<Box<dyn AnyGame + '_>, BuildError> {
-    let game = any::from_bare_rules(&game.0).or(Err(BuildError::BadName { name: R::NAME }))?;
+fn erased<R: Rules>(rules: &R) -> Result<Box<dyn AnyGame + '_>, BuildError> {
+    let game = any::from_bare_rules(rules).or(Err(BuildError::BadName { name: R::NAME }))?;
     Ok(Box::new(game))
 }
 
@@ -176,21 +185,6 @@ fn tied_to_code(journal: Journal, game: &dyn AnyGame) -> Journal {
         Code::Hashed(hash) => journal.written_by(output::Code::Hashed(Some(hash))),
         Code::Unknown => journal.written_by(output::Code::Hashed(None)),
     }
-}
-
-/// A hash of some random games, which notices a change in data that the rules load.
-fn fingerprint(game: &dyn AnyGame) -> Result<u64, BuildError> {
-    let (mut position, mut hash) = (game.start()?, 0_u64);
-    for _ in 0..1 << 12 {
-        let (node, mut moves) = (*position.node(), game.successors(&position)?);
-        let scores = Vec::from_iter(moves.iter().map(|it| it.score));
-        hash = mix(any::digest(&(hash, node.key, node.tier, node.result, scores)) as u64);
-        position = match (hash as usize).checked_rem(moves.len()) {
-            Some(nth) => moves.swap_remove(nth).next,
-            None => game.start()?,
-        };
-    }
-    Ok(hash)
 }
 
 fn workers(builder: &Builder<'_>) -> Workers {

@@ -4,18 +4,21 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, bail};
-use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
+use anyhow::{Context, Result, anyhow, bail};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::HumanCount;
+use retrotab::Encoding;
+use retrotab::GridGame;
+use retrotab::any::{AnyGame, printable, quoted};
 use retrotab::tictactoe::{Rule, TicTacToe};
-use retrotab::{Encoding, GameError, GridGame};
 
-use super::bar::Bar;
-use super::staircase_source::StaircaseSource;
-use super::{interrupt, tell};
+use super::shared::bar::Bar;
+use super::shared::exit::tell;
+use super::shared::flags::named;
+use super::shared::interrupt;
+use super::shared::staircase_source::StaircaseSource;
 use crate::graph::{Alone, Exchange};
 use crate::{BuildError, Buildable, Builder, ByteCount};
 
@@ -52,7 +55,7 @@ Examples:
         #[arg(long, default_value_t, ignore_case = true, value_parser = named(Rule::ALL, Rule::name))]
         rule: Rule,
         #[command(flatten)]
-        options: Options,
+        options: BuiltInOptions,
     },
     /// The staircase game on two score matrices
     #[command(after_help = "\
@@ -63,18 +66,25 @@ Examples:
         #[command(flatten)]
         scores: StaircaseSource,
         #[command(flatten)]
-        options: Options,
+        options: BuiltInOptions,
     },
 }
 
+#[derive(clap::Args)]
+struct BuiltInOptions {
+    /// fast: the quickest probes. small: half the size. tiny: the smallest [default: fast, or tiny past 20 cells]
+    #[arg(long, ignore_case = true, value_parser = named(Encoding::KNOWN, Encoding::name))]
+    encoding: Option<Encoding>,
+    #[command(flatten)]
+    common: Options,
+}
+
+// The flags that every build has.
 #[derive(clap::Args)]
 pub struct Options {
     /// The table to write
     #[arg(short, long, value_name = "FILE", required_unless_present = "dry_run", value_parser = output())]
     output: Option<PathBuf>,
-    /// fast: the quickest probes. small: half the size. tiny: the smallest [default: fast, or tiny past 20 cells]
-    #[arg(long, ignore_case = true, value_parser = named(Encoding::KNOWN, Encoding::name))]
-    encoding: Option<Encoding>,
     /// The most threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = threads)]
     threads: Option<NonZero<usize>>,
@@ -86,12 +96,47 @@ pub struct Options {
     force: bool,
 }
 
-/// A parser that knows its choices, so that help and completions list them.
-pub fn named<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
-where
-    T: FromStr<Err = GameError> + Copy + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|name| name.parse())
+impl Options {
+    /// A builder with these flags, to which a game may add its own.
+    pub fn builder<'a>(&self, encoding: Option<Encoding>) -> Builder<'a> {
+        let threads = self.threads.map_or(0, NonZero::get);
+        let builder = Builder::new().threads(threads).force(self.force);
+        encoding.into_iter().fold(builder, Builder::encoding)
+    }
+}
+
+// The flags of a build from rules.
+#[derive(clap::Args)]
+pub struct RulesFlags {
+    /// fast: answers any position. tiny: far smaller, and answers what play has reached [default: fast]
+    #[arg(long, ignore_case = true, value_parser = named(&[Encoding::Fast, Encoding::Tiny], Encoding::name))]
+    encoding: Option<Encoding>,
+    /// Also solve from this position, as for a handicap. It may be given several times
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
+    from: Vec<String>,
+    #[command(flatten)]
+    common: Options,
+}
+
+impl RulesFlags {
+    pub fn build(&self, game: &dyn AnyGame, exchange: &dyn Exchange) -> Result<()> {
+        let parse = |text: &String| match game.parse(text.trim()) {
+            Err(retrotab::Error::Text(reason)) if reason.is_empty() => {
+                bail!("--from needs a position, and this game's notation has no `parse`")
+            }
+            parsed => parsed.with_context(|| format!("--from {}", quoted(text))),
+        };
+        let starts = Result::<Vec<_>>::from_iter(self.from.iter().map(parse))?;
+        let builder = self.common.builder(self.encoding).starts(starts);
+        build(game, builder, &self.common, exchange, "")
+    }
+}
+
+impl BuiltInOptions {
+    fn build(&self, game: &(impl Buildable + ?Sized), remark: &str) -> Result<()> {
+        let builder = self.common.builder(self.encoding);
+        build(game, builder, &self.common, &Alone, remark)
+    }
 }
 
 fn size(text: &str) -> Result<(usize, usize), &'static str> {
@@ -122,15 +167,10 @@ pub fn run(args: Args) -> Result<()> {
         } => {
             let line = line.unwrap_or(rows.min(columns));
             let game = TicTacToe::new(rows, columns, line, rule)?;
-            build(
-                &game,
-                &options,
-                &Alone,
-                &format!("\nrule {rule}: {}", gist(rule)),
-            )
+            options.build(&game, &format!("\nrule {rule}: {}", gist(rule)))
         }
         GameArgs::Staircase { scores, options } => {
-            if let Some(output) = &options.output
+            if let Some(output) = &options.common.output
                 && let Some(input) = scores.sources().find(|input| input.is_at(output))
             {
                 bail!(
@@ -140,7 +180,7 @@ pub fn run(args: Args) -> Result<()> {
             }
             let game = scores.read()?;
             let size = format!("\ngrid: {}x{}", game.rows(), game.columns());
-            build(&game, &options, &Alone, &size)
+            options.build(&game, &size)
         }
     }
 }
@@ -155,19 +195,14 @@ fn gist(rule: Rule) -> &'static str {
 }
 
 /// `remark` ends the summary.
-pub fn build(
-    game: &impl Buildable,
+pub fn build<'a>(
+    game: &(impl Buildable + ?Sized),
+    builder: Builder<'a>,
     options: &Options,
-    exchange: &dyn Exchange,
+    exchange: &'a dyn Exchange,
     remark: &str,
 ) -> Result<()> {
-    let mut builder = Builder::new()
-        .threads(options.threads.map_or(0, NonZero::get))
-        .force(options.force)
-        .exchange(exchange);
-    if let Some(encoding) = options.encoding {
-        builder = builder.encoding(encoding);
-    }
+    let mut builder = builder.exchange(exchange);
     match &options.output {
         _ if !exchange.holds(0) && options.dry_run => Ok(builder.cost(game).map(drop)?),
         _ if !exchange.holds(0) => builder.assist(game).map_err(with_advice),
@@ -186,7 +221,7 @@ pub fn build(
     }
 }
 
-fn estimate(builder: &Builder<'_>, game: &impl Buildable, output: &Path) -> Result<()> {
+fn estimate(builder: &Builder<'_>, game: &(impl Buildable + ?Sized), output: &Path) -> Result<()> {
     let mut bar = Bar::new("counting");
     let cost = game.likely_cost(builder, &mut move |progress| {
         bar.update(progress);
@@ -203,7 +238,7 @@ fn estimate(builder: &Builder<'_>, game: &impl Buildable, output: &Path) -> Resu
     Ok(())
 }
 
-fn warn_if_tight(builder: &Builder<'_>, game: &impl Buildable, output: &Path) {
+fn warn_if_tight(builder: &Builder<'_>, game: &(impl Buildable + ?Sized), output: &Path) {
     let (room, needed, available) = match builder.check_likely_room(game, output) {
         Err(BuildError::NotEnoughMemory { needed, available }) => ("memory", needed, available),
         Err(BuildError::NotEnoughDisk { needed, available }) => ("disk", needed, available),
@@ -229,7 +264,12 @@ fn with_advice(error: BuildError) -> anyhow::Error {
     }
 }
 
-fn write(builder: Builder<'_>, game: &impl Buildable, output: &Path, remark: &str) -> Result<()> {
+fn write(
+    builder: Builder<'_>,
+    game: &(impl Buildable + ?Sized),
+    output: &Path,
+    remark: &str,
+) -> Result<()> {
     interrupt::catch();
     let (started, mut bar) = (Instant::now(), Bar::new("solving"));
     let watch = move |progress| {
@@ -247,7 +287,7 @@ fn write(builder: Builder<'_>, game: &impl Buildable, output: &Path, remark: &st
     };
     tell(format_args!(
         "{}: {} positions, {} bytes, {:.3} s{resumed}{remark}",
-        output.display(),
+        printable(&output.to_string_lossy()),
         HumanCount(report.positions),
         HumanCount(report.bytes),
         started.elapsed().as_secs_f64(),

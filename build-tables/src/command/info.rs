@@ -6,18 +6,15 @@ use std::io::{self, Write};
 use anyhow::Result;
 use indicatif::HumanCount;
 use retrotab::AnyTable;
-use retrotab::rules::KeyTable;
+use retrotab::built_in::BuiltInGame;
+use retrotab::rules::Scoring;
 use serde::Serialize;
 
-use super::json;
-use super::table_path::TablePath;
+use super::shared::json;
+use super::shared::table_path::{Opener, TablePath};
 
 /// Describe a table: its game, its size and its encoding
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  retrotab info ttt.rtab
-  retrotab info grid.rtab --json")]
 pub struct Args {
     #[command(flatten)]
     table: TablePath,
@@ -27,10 +24,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.table.with_file(|file| {
-        let table = AnyTable::new(file)?;
+    args.table.open(&Opener::STOCK, |opened| {
         let (info, mut out) = (
-            Info::of(&table),
+            Info::of(&opened.table),
             args.table.watch.guard(io::stdout().lock()),
         );
         match args.json {
@@ -73,8 +69,8 @@ struct Outcomes {
 
 impl<'t> Info<'t> {
     fn of(table: &'t AnyTable<'_>) -> Info<'t> {
-        let (file, grid) = (table.file(), table.erased().ok().map(|table| table.grid()));
-        let summary = table.by_key().ok().map(KeyTable::summary);
+        let (file, grid) = (table.file(), table.built_in().ok().map(BuiltInGame::grid));
+        let summary = table.by_key().ok().map(|table| table.summary());
         Info {
             game: file.game_name(),
             rows: grid.map(|grid| grid.rows),
@@ -111,10 +107,13 @@ impl<'t> Info<'t> {
         row("positions", &HumanCount(self.positions))?;
         if let Some(it) = &self.for_mover {
             let [wins, draws, losses] = [it.wins, it.draws, it.losses].map(HumanCount);
-            row(
-                "the mover",
-                &format!("wins {wins}, draws {draws}, loses {losses}"),
-            )?;
+            match self.scoring == Some(Scoring::Puzzle.name()) {
+                true => row("solvable", &format!("{wins}, and {draws} are not"))?,
+                false => row(
+                    "the mover",
+                    &format!("wins {wins}, draws {draws}, loses {losses}"),
+                )?,
+            }
         }
         if let Some(scoring) = self.scoring {
             row("scoring", &scoring)?;

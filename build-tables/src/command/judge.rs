@@ -8,9 +8,9 @@ use anyhow::Result;
 use retrotab::tictactoe::{Board, Table, TicTacToe};
 use retrotab::{Game, GridGame};
 
-use super::bar::Bar;
-use super::source::TextInput;
-use super::tell;
+use super::shared::bar::Bar;
+use super::shared::exit::tell;
+use super::shared::source::TextInput;
 use crate::search::{self, Search};
 use crate::{Builder, input};
 

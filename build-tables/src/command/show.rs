@@ -1,16 +1,14 @@
 //! `retrotab show`
 
-use std::io::{self, Write};
+use std::io::{BufWriter, Write};
 
 use anyhow::Result;
-use retrotab::Move;
-use retrotab::play::Playable;
-use retrotab::tictactoe::Convention;
+use retrotab::Side;
+use retrotab::any::{Kind, Position};
 
-use super::convention::ConventionArgs;
-use super::face::Face;
-use super::table_path::{Games, TablePath, View};
-use super::{picture, words};
+use super::shared::opened::Opened;
+use super::shared::table_path::{Opener, TablePath};
+use super::shared::{picture, words};
 
 const PAGE_WIDTH: usize = 80;
 
@@ -18,111 +16,135 @@ const PAGE_WIDTH: usize = 80;
 ///
 /// Colour is used only on a terminal, and never if NO_COLOR is set.
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  retrotab show ttt.rtab XO./.../...:x
-  retrotab show grid.rtab 3,1")]
 pub struct Args {
     #[command(flatten)]
     table: TablePath,
-    /// A board, as .OO/X.O/OXO:x, or row lengths, as 3,1 [default: the empty grid]
-    #[arg(allow_negative_numbers = true)]
-    position: Option<String>,
-    #[command(flatten)]
-    convention: ConventionArgs,
+    /// The position to draw
+    #[arg(allow_negative_numbers = true, default_value = "start")]
+    position: String,
 }
 
-pub fn run(args: Args, games: &impl Games) -> Result<()> {
-    args.table.visit(games, &args)
+pub fn run(args: Args, opener: &Opener<'_>) -> Result<()> {
+    args.table.open(opener, |opened| {
+        let (table, position) = (&opened.table, opened.read(&args.position)?);
+        let verdict = words::verdict(opened, table.value(position.clone())?);
+        let moves = Vec::from_iter(table.moves(position.clone())?);
+        let sheet = ScoreSheet::of_best_line(opened, &position)?;
+
+        let mut out = BufWriter::new(args.table.watch.guard(anstream::stdout().lock()));
+        let (name, node) = (table.rules().line(&position)?, position.node());
+        let mover = words::player(opened, node.mover);
+        match node.kind {
+            _ if opened.is_puzzle() => writeln!(out, "Position {name}\nI{}.", &verdict[1..]),
+            Kind::Chance => writeln!(
+                out,
+                "Position {name} with {mover} to throw\nWith best play {verdict}."
+            ),
+            Kind::Choice => writeln!(
+                out,
+                "Position {name} with {mover} to move\nWith best play {verdict}."
+            ),
+            _ => writeln!(out, "Position {name}\nThe game is over: {verdict}."),
+        }?;
+        picture::draw_values(&mut out, opened, &position, &moves)?;
+        sheet.write(&mut out, opened)?;
+        Ok(out.flush()?)
+    })
 }
 
-impl View for &Args {
-    fn convention(&self) -> Option<Convention> {
-        self.convention.given()
+/// A line of play, held compactly since it may have a million moves.
+struct ScoreSheet {
+    /// The name of each move, on a line of its own.
+    names: String,
+    /// Who makes each move, and the running score after it.
+    plies: Vec<(Side, i64)>,
+    /// What happens after the last move.
+    end: Kind,
+}
+
+impl ScoreSheet {
+    fn of_best_line(opened: &Opened, start: &Position) -> Result<ScoreSheet> {
+        let (mut names, mut plies) = (String::new(), Vec::new());
+        let (mut from, mut scored) = (start.clone(), 0_i64);
+        for each in opened.table.best_line(start.clone()) {
+            let each = each?;
+            names.extend([opened.move_name(&from, each.action)?.as_str(), "\n"]);
+            scored = scored.wrapping_add(each.score);
+            plies.push((
+                from.node().mover,
+                opened.standing(&each.next).wrapping_add(scored),
+            ));
+            from = each.next;
+        }
+        let end = from.node().kind;
+        Ok(ScoreSheet { names, plies, end })
     }
 
-    fn view(self, face: &impl Face) -> Result<()> {
-        let (table, position) = (face.table(), face.read_or_start(self.position.as_deref())?);
-        let verdict = words::verdict(face, face.worth(position)?);
-        let moves: Vec<_> = table.moves(position)?.collect();
-        let line: Vec<_> = table.best_line(position).collect::<Result<_, _>>()?;
-
-        let mut out = self.table.watch.guard(anstream::stdout().lock());
-        let name = face.position_name(position);
-        if moves.is_empty() {
-            writeln!(out, "Position {name}\nThe game is over: {verdict}.")?;
-        } else {
-            let mover = words::player(face, face.game().to_move(position));
-            writeln!(out, "Position {name} with {mover} to move")?;
-            writeln!(out, "With best play {verdict}.")?;
+    fn write(&self, out: &mut impl Write, opened: &Opened) -> Result<()> {
+        if self.plies.is_empty() {
+            return Ok(());
+        } else if opened.is_puzzle() {
+            write!(out, "\nSolution:")?;
+            self.names
+                .lines()
+                .try_for_each(|name| write!(out, " {name}"))?;
+            return Ok(writeln!(out)?);
         }
-        picture::draw_values(&mut out, face, position, &moves)?;
-        write_line(&mut out, face, position, &line)?;
-        if line
-            .last()
-            .is_some_and(|last| face.game().moves(last.next).next().is_some())
-        {
-            writeln!(out, "Play has come round, and can go on for ever.")?;
+        self.write_columns(out, opened)?;
+        Ok(match self.end {
+            Kind::Choice => writeln!(out, "Play has come round, and can go on for ever."),
+            Kind::Chance => writeln!(out, "Then the dice are thrown."),
+            _ => Ok(()),
+        }?)
+    }
+
+    /// The columns are even in number, so each belongs to one player.
+    fn write_columns(&self, out: &mut impl Write, opened: &Opened) -> Result<()> {
+        let keeps_score = opened.keeps_score();
+        let entries = || {
+            self.names
+                .lines()
+                .zip(&self.plies)
+                .map(|(name, &(mover, score))| {
+                    let score = keeps_score.then(|| format!(" {score}")).unwrap_or_default();
+                    (mover, name, score)
+                })
+        };
+        let len = |name: &str, score: &str| name.chars().count() + score.len();
+        let widest = entries().map(|(_, name, score)| len(name, &score)).max();
+        let (widest, first) = (widest.unwrap_or(0), self.plies[0].0);
+        let sides = [first, !first].map(|side| opened.side_name(side));
+        let width = widest.max(sides[0].len()).max(sides[1].len()) + 3;
+        let columns = if 6 + 4 * width <= PAGE_WIDTH { 4 } else { 2 };
+        let padded = |text: &str| format!("{text}{}", " ".repeat(width - text.chars().count()));
+
+        // Where a move keeps the turn, the other player's column stays empty.
+        let mut column = 0;
+        let mut cells = (1..)
+            .zip(entries())
+            .flat_map(|(ply, (mover, name, score))| {
+                let skips = (mover == first) != (column % 2 == 0);
+                column += 1 + usize::from(skips);
+                let gap = " ".repeat(widest - len(name, &score));
+                let skipped = skips.then(|| (ply, String::new()));
+                skipped
+                    .into_iter()
+                    .chain([(ply, format!("{name}{gap}{score}"))])
+            });
+
+        let mut row: Vec<(usize, String)> = cells.by_ref().take(columns).collect();
+        let heading = String::from_iter((0..row.len()).map(|column| padded(sides[column % 2])));
+        let title = if keeps_score {
+            ", with the running score"
+        } else {
+            ""
+        };
+        writeln!(out, "\nBest line{title}:\n ply  {}", heading.trim_end())?;
+        while let Some((ply, _)) = row.first() {
+            let text = String::from_iter(row.iter().map(|(_, text)| padded(text)));
+            writeln!(out, "{ply:>4}  {}", text.trim_end())?;
+            row = cells.by_ref().take(columns).collect();
         }
         Ok(())
     }
-}
-
-/// Writes a score sheet. Its columns are even in number, so each belongs to one player.
-fn write_line<F: Face>(
-    out: &mut impl Write,
-    face: &F,
-    position: F::Position,
-    line: &[Move<F::Game>],
-) -> io::Result<()> {
-    let entries = entries(face, line);
-    let Some(width) = entries.iter().map(String::len).max() else {
-        return Ok(());
-    };
-    let mover = face.game().to_move(position);
-    let names = [mover, !mover].map(|side| face.side_name(side));
-    let width = width.max(names[0].len()).max(names[1].len()) + 3;
-    let columns = if 6 + 4 * width <= PAGE_WIDTH { 4 } else { 2 };
-    match face.keeps_score() {
-        true => writeln!(out, "\nBest line, with the running score:")?,
-        false => writeln!(out, "\nBest line:")?,
-    }
-    let mut write_row = |ply: &str, entries: &[(usize, String)]| {
-        let row: String = entries
-            .iter()
-            .map(|(_, text)| format!("{text:width$}"))
-            .collect();
-        writeln!(out, "{ply:>4}  {}", row.trim_end())
-    };
-    // Where a move keeps the turn, the other player's column stays empty.
-    let (mut sheet, mut before) = (Vec::new(), position);
-    for ((ply, entry), step) in (1..).zip(entries).zip(line) {
-        if (face.game().to_move(before) == mover) != (sheet.len() % 2 == 0) {
-            sheet.push((ply, String::new()));
-        }
-        sheet.push((ply, entry));
-        before = step.next;
-    }
-    let heading = (0..columns.min(sheet.len())).map(|column| (0, names[column % 2].into()));
-    write_row("ply", &Vec::from_iter(heading))?;
-    let mut rows = sheet.chunks(columns);
-    rows.try_for_each(|row| write_row(&row[0].0.to_string(), row))
-}
-
-/// Each move's name and the score after it, padded so that the scores line up.
-fn entries<F: Face>(face: &F, line: &[Move<F::Game>]) -> Vec<String> {
-    let mut scored = 0;
-    let parts = line.iter().map(|step| {
-        scored += step.score;
-        let running = match face.keeps_score() {
-            true => format!(" {}", face.standing(step.next) + scored),
-            false => String::new(),
-        };
-        (face.move_name(step.action), running)
-    });
-    let parts: Vec<_> = parts.collect();
-    let widths = parts.iter().map(|(name, score)| name.len() + score.len());
-    let width = widths.max().unwrap_or(0);
-    let pad = |(name, score): &(String, String)| format!("{name:0$}{score}", width - score.len());
-    parts.iter().map(pad).collect()
 }

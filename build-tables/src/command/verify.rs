@@ -7,21 +7,15 @@ use anyhow::Result;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 use retrotab::{AnyTable, TableFile};
 
-use super::bar::Bar;
-use super::face::Face;
-use super::table_path::{Games, TablePath, View};
-use crate::verify_sample;
+use super::shared::bar::Bar;
+use super::shared::table_path::{Opener, TablePath};
+use crate::{verify_deep, verify_sample};
 
 /// The bytes checked between two steps of the bar. A table no longer than this shows none.
 const STRIDE: usize = 1 << 26;
 
 /// Check every byte of a table against its checksums
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  retrotab verify grid.rtab
-  retrotab verify grid.rtab --deep
-  retrotab verify grid.rtab --sample 10000")]
 pub struct Args {
     #[command(flatten)]
     table: TablePath,
@@ -33,33 +27,35 @@ pub struct Args {
     sample: Option<u64>,
 }
 
-pub fn run(args: Args, games: &impl Games) -> Result<()> {
+pub fn run(args: Args, opener: &Opener<'_>) -> Result<()> {
     match args.deep || args.sample.is_some() {
-        true => args.table.visit(games, &args),
-        false => (args.table).with_file(|file| args.report(&check(AnyTable::new(file)?.file())?)),
+        true => args.table.open(opener, |opened| args.prove(&opened.table)),
+        false => {
+            (args.table).with_file(|file| args.report(&check(AnyTable::try_from(file)?.file())?))
+        }
     }
 }
 
-impl View for &Args {
-    fn view(self, face: &impl Face) -> Result<()> {
+impl Args {
+    fn prove(&self, table: &AnyTable<'_>) -> Result<()> {
+        // A table that lacks its rules is refused before its bytes are read.
+        table.start()?;
         // The proof would check these too, but with no sign of life on a large table.
-        let checked = check(face.table().file())?;
+        let checked = check(table.file())?;
         let mut bar = Bar::new("proving");
         let mut watcher = move |progress| {
             bar.update(progress);
             ControlFlow::Continue(())
         };
         let proved = match self.sample {
-            Some(count) => verify_sample(face.table(), face.start(), count, &mut watcher)
+            Some(count) => verify_sample(table, count, &mut watcher)
                 .map(|()| format!("a sample of {} values", HumanCount(count))),
-            None => face.prove(&mut watcher).map(|()| "every value".into()),
+            None => verify_deep(table, &mut watcher).map(|()| "every value".into()),
         };
         drop(watcher);
         self.report(&format!("{checked} and {} follows from the rules", proved?))
     }
-}
 
-impl Args {
     fn report(&self, finding: &str) -> Result<()> {
         let mut out = self.table.watch.guard(io::stdout());
         Ok(out.write_all(format!("{}: ok, {finding}\n", self.table).as_bytes())?)

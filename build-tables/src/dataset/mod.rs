@@ -9,7 +9,7 @@ mod ranks;
 
 use std::ops::Range;
 
-use retrotab::host::BuiltIn;
+use retrotab::built_in::BuiltIn;
 use retrotab::internal::Random;
 use retrotab::{Table, Worth};
 

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use retrotab::host::{BuiltIn, Form};
+use retrotab::built_in::{BuiltIn, Form};
 use retrotab::internal::staircase::{choose, next_pattern, unrank};
 use retrotab::internal::{low_ones, places};
 

@@ -136,7 +136,7 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
     ) -> Result<(), BuildError> {
         let (game, exchange) = (self.graph.game, self.site.exchange);
         let own = std::iter::once(game.start()).chain(game.starts());
-        let extra = self.site.extra_starts.iter().copied().map(Ok);
+        let extra = self.site.extra_starts.iter().map(|it| Ok(*it.node()));
         let mut starts = own
             .map(|start| start.map(|it| *it.node()))
             .chain(extra)

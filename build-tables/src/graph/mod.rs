@@ -22,7 +22,7 @@ mod shards;
 mod within;
 
 use retrotab::Encoding;
-use retrotab::any::{AnyGame, Node};
+use retrotab::any::{AnyGame, Position};
 use retrotab::internal::shards::MOST_SHARD_BITS;
 use retrotab::rules::Scoring;
 
@@ -50,7 +50,7 @@ pub struct Site<'s> {
     pub context: BuildContext<'s>,
     pub exchange: &'s dyn Exchange,
     /// Positions to solve from, beside those of the game.
-    pub extra_starts: &'s [Node],
+    pub extra_starts: &'s [Position],
     /// Whether to go on though the memory or the disk seems too small.
     pub force: bool,
 }

@@ -87,10 +87,13 @@ impl<'t> StoredBoards<'t> {
             if found != expected {
                 let board = self.game.board_of(marks);
                 let mover = board.to_move().side();
+                let worth =
+                    |score| retrotab::Game::value(self.game, board, mover.orient(score)).into();
                 return Err(VerifyError::WrongValue {
-                    position: format!("{board:?}"),
-                    expected: mover.orient(expected),
-                    found: mover.orient(found),
+                    position: board.to_string(),
+                    mover,
+                    expected: worth(expected),
+                    found: worth(found),
                 });
             }
             proved.insert(board, found);

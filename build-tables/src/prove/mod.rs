@@ -14,10 +14,11 @@ mod reached;
 
 use std::ops::{ControlFlow, Range};
 
-use retrotab::internal::Random;
+use retrotab::any::{AnyIndex, Position};
+use retrotab::built_in::BuiltInGame;
 use retrotab::internal::block::StoredBlocks;
-use retrotab::play::Playable;
-use retrotab::{AnyTable, Game, GridGame, Index, Table, TableFile, tictactoe};
+use retrotab::internal::{Playable, Random, Recomputed};
+use retrotab::{AnyTable, GridGame, Side, Table, Worth, tictactoe};
 
 use crate::Progress;
 use crate::progress::Watcher;
@@ -29,6 +30,8 @@ const SLOTS_A_TASK: u64 = 1 << 14;
 const BLOCKS_A_TASK: u64 = 1 << 7;
 const MARKINGS_A_TASK: u64 = 1 << 7;
 const SAMPLES_A_TASK: u64 = 1 << 10;
+/// The random games of a sample begin at the first so many starts.
+const SAMPLED_STARTS: usize = 1 << 16;
 const TASKS_A_THREAD: usize = 16;
 /// Ends a random game that goes round in circles.
 const LONGEST_GAME: u64 = 1 << 11;
@@ -44,12 +47,14 @@ pub enum VerifyError {
     #[error(transparent)]
     Table(#[from] retrotab::Error),
     #[error(
-        "wrong value at position {position}: the table has score {found}, but the rules give {expected}; build it again"
+        "wrong value at position {position}: the table gives {}, but the rules give {}; the rules have probably changed since it was built, so build it again",
+        in_words(*found, *mover), in_words(*expected, *mover)
     )]
     WrongValue {
         position: String,
-        expected: i64,
-        found: i64,
+        mover: Side,
+        expected: Worth,
+        found: Worth,
     },
     #[error(
         "wrong move at position {position}: the table's is not the first of the best; build it again"
@@ -67,15 +72,21 @@ pub enum VerifyError {
     NotEnoughMemory { listed: u64 },
 }
 
-/// How a kind of game goes through its positions.
-pub trait Provable<Kind>: Playable + Sync {
-    fn prove_all(table: &Table<'_, Self>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError>;
+fn in_words(worth: Worth, mover: Side) -> String {
+    match worth {
+        Worth::Win { winner, plies } => {
+            let outcome = if winner == mover { "win" } else { "loss" };
+            let unit = if plies == 1 { "ply" } else { "plies" };
+            format!("the mover a {outcome} in {plies} {unit}")
+        }
+        Worth::Draw { .. } => "a draw".into(),
+        _ => format!("the value {}", worth.real()),
+    }
 }
 
 /// Checks every byte against its checksum, and then proves every value from the rules, on all cores.
 ///
-/// The game is a [`Game`], or [`Keyed`](retrotab::rules::Keyed) or [`Played`](retrotab::rules::Played)
-/// rules, whose positions are then held in memory a few tiers at a time.
+/// The table may be typed, or an [`AnyTable`].
 ///
 /// `watcher` is called on the calling thread as the proof goes on, and can stop it by breaking.
 ///
@@ -84,55 +95,56 @@ pub trait Provable<Kind>: Playable + Sync {
 /// [`VerifyError::Table`] for damage, [`VerifyError::WrongValue`] or [`VerifyError::WrongMove`] for
 /// the first answer that does not follow, and [`VerifyError::Stopped`] if the watcher breaks.
 /// For rules, also [`VerifyError::WrongCount`] and [`VerifyError::NotEnoughMemory`].
-pub fn verify_deep<G: Provable<<G as Playable>::Kind> + Playable>(
+pub fn verify_deep<G: Playable + Sync>(
     table: &Table<'_, G>,
     mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<(), VerifyError> {
     table.verify()?;
-    G::prove_all(table, &mut watcher)
+    G::with_erased(table, |table| prove_all(table, &mut watcher))?
 }
 
-impl<G: Game + Sync> Provable<Index> for G {
-    fn prove_all(table: &Table<'_, G>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
-        prove_index(table, watcher)
+fn prove_all(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
+    let Some(index) = table.index() else {
+        return reached::prove(table, watcher);
+    };
+    // Some tables of the built-in games have a quicker proof of their own.
+    match (table.built_in(), table.file().encoding().packed_blocks()) {
+        (Ok(&BuiltInGame::TicTacToe(game)), None) => {
+            prove_stored_boards(&table.typed(game)?, watcher)
+        }
+        (Ok(&BuiltInGame::TicTacToe(game)), Some(StoredBlocks::All)) => {
+            let typed = table.typed(game)?;
+            match Blocks::of_boards(&typed) {
+                Some(blocks) => prove_blocks(&typed, blocks, watcher),
+                None => prove_index(table, index, watcher),
+            }
+        }
+        (Ok(BuiltInGame::Staircase(game)), Some(StoredBlocks::All)) => {
+            let typed = table.typed(game.clone())?;
+            prove_blocks(&typed, Blocks::of_staircase(&typed), watcher)
+        }
+        _ => prove_index(table, index, watcher),
     }
 }
 
-fn prove_index<G: Game + Sync>(
-    table: &Table<'_, G>,
+fn prove_index(
+    table: &AnyTable<'_>,
+    index: &dyn AnyIndex,
     watcher: &mut Watcher<'_>,
 ) -> Result<(), VerifyError> {
-    let (game, file) = (table.game(), table.file());
-    if let Some(proved) = prove_built_in(file.as_bytes(), watcher) {
-        return proved;
-    }
-    let slots = (0..game.blocks()).map(|block| game.block_len(block)).sum();
-    let tasks = (0..game.blocks()).flat_map(|block| {
-        pieces(game.block_len(block), SLOTS_A_TASK).map(move |slots| (block, slots))
+    let slots = (0..index.blocks())
+        .map(|block| index.block_len(block))
+        .sum();
+    let tasks = (0..index.blocks()).flat_map(|block| {
+        pieces(index.block_len(block), SLOTS_A_TASK).map(move |slots| (block, slots))
     });
     let work = |(block, slots): (u64, Range<u64>)| {
-        let positions = game.positions_in(block, slots.clone());
-        // An index may have slots for things that are no position, such as a board with two winners.
-        let mut positions = positions.filter_map(|position| game.admit(position).ok());
-        positions.try_for_each(|position| prove(table, position))?;
+        if let Some(wrong) = index.first_wrong(table.source(), block, slots.clone())? {
+            prove_position(table, &wrong)?;
+        }
         Ok(slots.end - slots.start)
     };
-    share_out(tasks, work, [slots, file.positions()], watcher)
-}
-
-/// `None` unless the game and the encoding have a quicker proof of their own.
-fn prove_built_in(bytes: &[u8], watcher: &mut Watcher<'_>) -> Option<Result<(), VerifyError>> {
-    let table = TableFile::from_bytes(bytes).and_then(AnyTable::new).ok()?;
-    Some(match (&table, table.file().encoding().packed_blocks()) {
-        (AnyTable::TicTacToe(table), None) => prove_stored_boards(table, watcher),
-        (AnyTable::TicTacToe(table), Some(StoredBlocks::All)) => {
-            prove_blocks(table, Blocks::of_boards(table)?, watcher)
-        }
-        (AnyTable::Staircase(table), Some(StoredBlocks::All)) => {
-            prove_blocks(table, Blocks::of_staircase(table), watcher)
-        }
-        _ => return None,
-    })
+    share_out(tasks, work, [slots, table.file().positions()], watcher)
 }
 
 fn prove_blocks<G: GridGame>(
@@ -157,45 +169,51 @@ fn prove_stored_boards(
 }
 
 /// A quick part of [`verify_deep`]: proves `count` positions from the values of their moves. Each
-/// is drawn from a game of random moves from `start`, and the same call draws the same ones.
+/// is drawn from a game of random moves from a start, and the same call draws the same ones.
 ///
 /// # Errors
 ///
 /// As for [`verify_deep`], but only what is probed is looked at.
-pub fn verify_sample<G: Playable<Position: Sync> + Sync>(
+pub fn verify_sample<G: Playable + Sync>(
     table: &Table<'_, G>,
-    start: G::Position,
     count: u64,
     mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<(), VerifyError> {
-    let start = table.game().admit(start).map_err(retrotab::Error::from)?;
+    G::with_erased(table, |table| prove_sample(table, count, &mut watcher))?
+}
+
+fn prove_sample(
+    table: &AnyTable<'_>,
+    count: u64,
+    watcher: &mut Watcher<'_>,
+) -> Result<(), VerifyError> {
+    let starts = Result::<Vec<_>, _>::from_iter(table.starts().take(SAMPLED_STARTS))?;
     let work = |seeds: Range<u64>| {
-        let mut positions = seeds.clone().map(|seed| drawn(table.game(), start, seed));
-        positions.try_for_each(|position| prove(table, position))?;
+        for seed in seeds.clone() {
+            let start = &starts[(seed % starts.len() as u64) as usize];
+            prove_position(table, &drawn(table, start, seed)?)?;
+        }
         Ok(seeds.end - seeds.start)
     };
-    share_out(
-        pieces(count, SAMPLES_A_TASK),
-        work,
-        [count; 2],
-        &mut watcher,
-    )
+    share_out(pieces(count, SAMPLES_A_TASK), work, [count; 2], watcher)
 }
 
 /// Any one position of a random game.
-fn drawn<G: Playable>(game: &G, start: G::Position, seed: u64) -> G::Position {
-    let (mut position, mut kept, mut random) = (start, start, Random(seed));
+fn drawn(table: &AnyTable<'_>, start: &Position, seed: u64) -> Result<Position, VerifyError> {
+    let (mut position, mut kept, mut random) = (start.clone(), start.clone(), Random(seed));
     for ply in 1..LONGEST_GAME {
-        let count = game.moves(position).count().max(1) as u64;
-        let Some(step) = game.moves(position).nth(random.below(count) as usize) else {
+        let mut successors = table.rules().successors(&position)?;
+        if successors.is_empty() {
             break;
-        };
-        position = step.next;
+        }
+        position = successors
+            .swap_remove(random.below(successors.len() as u64) as usize)
+            .next;
         if random.below(ply + 1) == 0 {
-            kept = position;
+            kept = position.clone();
         }
     }
-    kept
+    Ok(kept)
 }
 
 fn pieces(len: u64, piece_len: u64) -> impl Iterator<Item = Range<u64>> {
@@ -220,44 +238,32 @@ fn share_out<T: Send>(
     })
 }
 
-/// Checks that an admitted position has its final score, or the best of its moves, and that a
-/// stored move is the first of the best.
-#[inline]
-fn prove<G: Playable>(table: &Table<'_, G>, position: G::Position) -> Result<(), VerifyError> {
-    proved_score(table, position).map(drop)
-}
-
-#[inline(always)]
-fn proved_score<G: Playable>(
-    table: &Table<'_, G>,
-    position: G::Position,
-) -> Result<i64, VerifyError> {
-    let game = table.game();
-    let mover = game.to_move(position);
-    let (mut best, mut first_best) = (None, None);
-    for step in game.moves(position) {
-        let score = game.score_through(step.score, G::look_up(table, step.next)?);
-        let worth = Some(mover.orient(score));
-        first_best = if worth > best {
-            Some(step.action)
-        } else {
-            first_best
-        };
-        best = best.max(worth);
+/// Checks that a position has its result, or the best of its moves, and that a stored move is the
+/// first of the best. Returns its score.
+fn prove_position(table: &AnyTable<'_>, position: &Position) -> Result<i64, VerifyError> {
+    let recomputed = Recomputed::at(table.game(), table.source(), position)?;
+    if recomputed.holds() {
+        return Ok(recomputed.found);
     }
-    let expected = best.map_or_else(|| game.final_score(position), |best| mover.orient(best));
-    let found = table.score(position)?;
-    if found != expected {
-        let position = format!("{position:?}");
-        return Err(VerifyError::WrongValue {
+    let [expected, found] =
+        [recomputed.expected, recomputed.found].map(|score| table.game().present(position, score));
+    let (mover, position) = (position.node().mover, table.rules().describe(position));
+    Err(match recomputed.found == recomputed.expected {
+        true => VerifyError::WrongMove { position },
+        false => VerifyError::WrongValue {
             position,
+            mover,
             expected,
             found,
-        });
+        },
+    })
+}
+
+/// The same for an admitted position of a built-in game.
+fn prove<G: GridGame>(table: &Table<'_, G>, position: G::Position) -> Result<(), VerifyError> {
+    if Recomputed::at(table.game(), table.source(), &position)?.holds() {
+        return Ok(());
     }
-    if G::stored_best_action(table, position)?.is_some_and(|stored| Some(stored) != first_best) {
-        let position = format!("{position:?}");
-        return Err(VerifyError::WrongMove { position });
-    }
-    Ok(found)
+    let position = Position::of_indexed(table.game(), position);
+    G::with_erased(table, |table| prove_position(table, &position).map(drop))?
 }

@@ -174,7 +174,7 @@ impl<Key, const IS_SUM: bool> Graph<Key, IS_SUM> {
 
 impl<Key, const IS_SUM: bool> Rules for Graph<Key, IS_SUM>
 where
-    Key: Copy + Eq + std::hash::Hash + Into<u128> + TryFrom<u128>,
+    Key: Sync + Copy + Eq + std::hash::Hash + Into<u128> + TryFrom<u128>,
 {
     type Position = (usize, Side);
     type Action = usize;

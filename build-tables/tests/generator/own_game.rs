@@ -86,7 +86,8 @@ fn a_larger_game_is_the_same_on_any_threads_and_passes_the_proof() {
 fn a_table_refuses_another_game() {
     let bytes = Builder::new().to_vec(&DotsAndBoxes::new(1, 2)).unwrap();
     let file = || TableFile::from_bytes(&bytes).unwrap();
-    assert!(matches!(AnyTable::new(file()), Ok(AnyTable::Other(_))));
+    let start = AnyTable::try_from(file()).unwrap().start();
+    assert!(matches!(start, Err(Error::NoRules { .. })));
     let refusal = Table::new(file(), DotsAndBoxes::new(2, 1)).err();
     assert!(matches!(refusal, Some(Error::WrongParameters { .. })));
     assert_eq!(

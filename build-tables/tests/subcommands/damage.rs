@@ -103,15 +103,14 @@ fn every_flip_and_truncation_fails_verify_and_gives_no_wrong_value() {
     for Case { bytes, answers } in cases().into_iter().chain([tiny]) {
         for fault in faults(&bytes) {
             let bytes = with_fault(&bytes, fault);
-            let Ok(table) = TableFile::from_bytes(&bytes).and_then(AnyTable::new) else {
+            let Ok(table) = TableFile::from_bytes(&bytes).and_then(AnyTable::try_from) else {
                 continue;
             };
             assert!(table.file().verify().is_err(), "fault {fault}");
-            survivors += match table.checked() {
-                AnyTable::TicTacToe(table) => answered(&table, &answers),
-                AnyTable::Staircase(table) => answered(&table, &answers),
-                other => panic!("fault {fault} made {other:?}"),
-            };
+            let table = table.checked();
+            survivors += retrotab::with_built_in!(table.built_in().unwrap().clone(), game => {
+                answered(&table.typed(game).unwrap(), &answers)
+            });
         }
     }
     assert!(survivors > 0, "a probe should check only what it reads");

@@ -94,12 +94,7 @@ impl Notation<Position, u64> for Pile {
 fn program() {
     let new = |[stones]: [i64; 1]| Ok(Pile(stones.try_into().or(Err("too few stones"))?));
     program::serve(|arguments| {
-        command::run_from(
-            arguments.lines(),
-            &retrotab_build::Alone,
-            [("stones", 9)],
-            new,
-        )
+        command::Process::new(arguments.lines(), &retrotab_build::Alone).run([("stones", 9)], new)
     });
 }
 

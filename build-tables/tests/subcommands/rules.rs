@@ -21,9 +21,8 @@ use example::Tapatan;
 #[ignore = "the other tests run it, as the game's program"]
 fn program() {
     program::serve(|arguments| {
-        command::run_from(arguments.lines(), &retrotab_build::Alone, [], |[]| {
-            Ok(Played::new(Tapatan))
-        })
+        command::Process::new(arguments.lines(), &retrotab_build::Alone)
+            .run_rules([], |[]| Ok(Tapatan))
     });
 }
 

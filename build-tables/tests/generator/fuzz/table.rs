@@ -68,18 +68,17 @@ fn probe_file(bytes: &[u8]) {
     };
     let is_intact = file.verify().map_err(|error| error.to_string()).is_ok();
     assert!(file.game_name().is_ascii() && file.parameters().count() < bytes.len());
-    let open = || TableFile::from_bytes(bytes).and_then(AnyTable::new);
-    match (open(), open().map(AnyTable::checked)) {
-        (Ok(AnyTable::TicTacToe(plain)), Ok(AnyTable::TicTacToe(checked))) => {
+    let open = || TableFile::from_bytes(bytes).and_then(AnyTable::try_from);
+    let (Ok(plain), Ok(checked)) = (open(), open().map(AnyTable::checked)) else {
+        return;
+    };
+    if let Ok(game) = plain.built_in() {
+        retrotab::with_built_in!(game, game => {
+            let [plain, checked] = [&plain, &checked].map(|it| it.typed(Clone::clone(game)).unwrap());
             probe_table(&plain, &checked, is_intact);
-        }
-        (Ok(AnyTable::Staircase(plain)), Ok(AnyTable::Staircase(checked))) => {
-            probe_table(&plain, &checked, is_intact);
-        }
-        (Ok(AnyTable::Rules(plain)), Ok(AnyTable::Rules(checked))) => {
-            probe_keys(&plain, &checked, is_intact);
-        }
-        _ => {}
+        });
+    } else if let (Ok(plain), Ok(checked)) = (plain.by_key(), checked.by_key()) {
+        probe_keys(&plain, &checked, is_intact);
     }
 }
 
@@ -144,7 +143,8 @@ fn probe_moves<G: GridGame>(table: &Table<'_, G>, position: G::Position) {
         return;
     };
     // A stored move can be forged apart from the values, but it is always legal.
-    let stored = <G as retrotab::play::Playable>::stored_best_action(table, position);
+    let stored =
+        retrotab::internal::Playable::stored_best_action(table.game(), table.source(), &position);
     match stored.unwrap() {
         Some(cell) => assert!(best == Some(cell) && table.game().play(position, cell).is_ok()),
         None => assert_eq!(best, moves.first().map(|first| first.action)),

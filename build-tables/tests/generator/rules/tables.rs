@@ -41,10 +41,9 @@ fn other_rules_are_refused() {
 fn rules_may_have_the_name_of_a_built_in_game() {
     let mut bytes = bytes_of(&Keyed(OutcomeGraph::of_edges(&[&[1], &[]])), Encoding::Fast);
     bytes[16..25].copy_from_slice(b"tictactoe");
-    let table = AnyTable::new(TableFile::from_vec(repaired(&bytes).unwrap()).unwrap());
-    let AnyTable::Rules(table) = table.unwrap() else {
-        panic!("taken for a board")
-    };
+    let table = AnyTable::try_from(TableFile::from_vec(repaired(&bytes).unwrap()).unwrap());
+    let table = table.unwrap();
+    let table = table.by_key().expect("it is no board");
     assert_eq!(table.value(0, 0).unwrap().plies(), Some(1));
 }
 

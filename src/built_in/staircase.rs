@@ -1,24 +1,11 @@
 //! The staircase game, for the hosts.
 
-use super::{AnyPosition, BuiltIn, Form, Refusal};
+use super::{BuiltIn, Form, Refusal};
 use crate::staircase::{Profile, Staircase};
 use crate::{Cell, GridGame, PositionError, Side};
 
 impl BuiltIn for Staircase<'_> {
     const FORM: Form = Form::RowLengths;
-
-    #[inline]
-    fn erase(profile: Profile) -> AnyPosition {
-        AnyPosition::Profile(profile)
-    }
-
-    #[inline]
-    fn restore(position: AnyPosition) -> Option<Profile> {
-        match position {
-            AnyPosition::Profile(profile) => Some(profile),
-            _ => None,
-        }
-    }
 
     #[inline]
     fn read<N: Copy + Into<isize>>(&self, lengths: &[N], _: Option<N>) -> Result<Profile, Refusal> {

@@ -1,6 +1,6 @@
 //! Tic-tac-toe, for the hosts.
 
-use super::{AnyPosition, BuiltIn, Form, Refusal};
+use super::{BuiltIn, Form, Refusal};
 use crate::tictactoe::{Board, Convention, Mark, TicTacToe};
 use crate::{Cell, GridGame, Side};
 
@@ -20,19 +20,6 @@ fn is_stray(number: isize) -> bool {
 
 impl BuiltIn for TicTacToe {
     const FORM: Form = Form::Cells;
-
-    #[inline]
-    fn erase(board: Board) -> AnyPosition {
-        AnyPosition::Board(board)
-    }
-
-    #[inline]
-    fn restore(position: AnyPosition) -> Option<Board> {
-        match position {
-            AnyPosition::Board(board) => Some(board),
-            _ => None,
-        }
-    }
 
     fn read_text(&self, text: &str, convention: Convention) -> Result<Board, Refusal> {
         self.parse_with(text, convention).map_err(|cause| {

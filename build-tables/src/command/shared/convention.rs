@@ -3,12 +3,10 @@
 use std::ffi::OsString;
 
 use retrotab::PositionError;
-use retrotab::host::Refusal;
+use retrotab::built_in::Refusal;
 use retrotab::tictactoe::{Convention, Mark, Marks};
 
 use crate::input;
-
-pub const ONLY_FOR_BOARDS: &str = "--marks and --starts are only for boards of tic-tac-toe";
 
 #[derive(clap::Args)]
 pub struct ConventionArgs {

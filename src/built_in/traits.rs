@@ -1,6 +1,5 @@
 //! What the command and the bindings need of a built-in game beyond its rules.
 
-use super::AnyPosition;
 use crate::tictactoe::{Board, Convention};
 use crate::{Cell, GridGame, PositionError, Side, Worth};
 
@@ -8,12 +7,6 @@ use crate::{Cell, GridGame, PositionError, Side, Worth};
 pub trait BuiltIn: GridGame<Value: Into<Worth>> + Send {
     /// How a position is written as numbers.
     const FORM: Form;
-
-    /// A position, with its type erased.
-    fn erase(position: Self::Position) -> AnyPosition;
-
-    /// The inverse of [`BuiltIn::erase`]. `None` for a position of another game.
-    fn restore(position: AnyPosition) -> Option<Self::Position>;
 
     /// Reads a position as people write it.
     fn read_text(&self, text: &str, _: Convention) -> Result<Self::Position, Refusal> {
@@ -63,7 +56,6 @@ pub trait BuiltIn: GridGame<Value: Into<Worth>> + Send {
     }
 
     /// Those points for every cell, in reading order.
-    #[cfg(feature = "alloc")]
     fn matrix(&self, side: Side) -> Option<alloc::vec::Vec<i64>> {
         self.all_in_order()
             .map(|cell| self.points(side, cell))

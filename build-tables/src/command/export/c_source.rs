@@ -2,11 +2,11 @@
 //! that its accessor is a few lines and no second reader of the format.
 
 use anyhow::{Result, ensure};
-use retrotab::host::{BuiltIn, Form};
+use retrotab::built_in::{BuiltIn, Form};
 use retrotab::{Error, Table, Worth};
 
-use super::tell;
 use crate::ByteCount;
+use crate::command::shared::exit::tell;
 
 const MOST_BYTES: u64 = 1_000_000;
 /// What most online judges take.

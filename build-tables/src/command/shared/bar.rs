@@ -1,14 +1,20 @@
 //! The progress bar of a long job.
 
 use std::fmt::Write;
+use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle};
+use indicatif::{
+    HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle,
+};
 
+use super::exit::tell;
 use crate::{ByteCount, Progress};
 
 /// A job shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(200);
+/// With no terminal, as in a batch job's log, a line is written this often.
+const LOG_EVERY: Duration = Duration::from_secs(60);
 
 /// Draws on standard error if that is a terminal, and clears itself when dropped.
 pub struct Bar {
@@ -17,6 +23,7 @@ pub struct Bar {
     bar: ProgressBar,
     is_shown: bool,
     is_finding: bool,
+    next_log: Duration,
 }
 
 const WORKING: &str = "{msg} {wide_bar} {percent:>3}%  {rate}  {eta} left{prefix}";
@@ -40,6 +47,7 @@ impl Bar {
             bar,
             is_shown: false,
             is_finding: false,
+            next_log: LOG_EVERY,
         }
     }
 
@@ -62,6 +70,24 @@ impl Bar {
             self.is_shown = true;
             self.bar.set_draw_target(ProgressDrawTarget::stderr());
             self.bar.tick();
+        }
+        if self.bar.elapsed() >= self.next_log {
+            self.next_log = self.bar.elapsed() + LOG_EVERY;
+            if !io::stderr().is_terminal() {
+                tell(self.log_line(progress));
+            }
+        }
+    }
+
+    fn log_line(&self, Progress { done, total, .. }: Progress) -> String {
+        let (minutes, prefix) = (self.bar.elapsed().as_secs() / 60, self.bar.prefix());
+        let (done, total) = (HumanCount(done), HumanCount(total));
+        match self.is_finding {
+            true => format!("{minutes} min: finding  {total} positions so far{prefix}"),
+            false => format!(
+                "{minutes} min: {}  {done} of {total} positions{prefix}",
+                self.bar.message()
+            ),
         }
     }
 }

@@ -21,17 +21,3 @@ pub fn cell(text: &str) -> Option<Cell> {
 pub fn from_one(cell: Cell) -> [usize; 2] {
     [cell.row + 1, cell.column + 1]
 }
-
-/// A cell as `r2c3`.
-pub fn cell_name(cell: Cell) -> String {
-    let [row, column] = from_one(cell);
-    format!("r{row}c{column}")
-}
-
-/// The start of a user's text, with nothing in it that a terminal would obey.
-pub fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("{:?}...", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}

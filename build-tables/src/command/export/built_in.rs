@@ -1,0 +1,133 @@
+//! Exporting a built-in game. It has billions of positions, so this works with the game's own types.
+
+use std::fmt::Write as _;
+use std::io::Write;
+use std::ops::Range;
+
+use anyhow::Result;
+use retrotab::built_in::BuiltIn;
+use retrotab::internal::Playable;
+use retrotab::{Encoding, Notation, Table};
+
+use super::rows::{Row, Rows};
+use crate::dataset::Dataset;
+
+const SLOTS_A_PIECE: u64 = 1 << 11;
+const PIECES_A_RUN: usize = 8;
+const DRAWS_A_RUN: usize = 1 << 11;
+
+// Which of the reachable positions get a row.
+#[derive(clap::Args, Default)]
+pub struct Selection {
+    /// Of those, keep the ones with so many cells taken
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+    /// Of those, keep one board of each symmetry class
+    #[arg(long)]
+    distinct: bool,
+    /// Of those, draw so many uniformly, with repeats
+    #[arg(long, value_name = "N")]
+    pub sample: Option<usize>,
+    /// The same seed gives the same draws [default: 0]
+    #[arg(long, value_name = "S", requires = "sample")]
+    seed: Option<u64>,
+}
+
+impl Selection {
+    /// Whether it needs the positions to be numbered ply by ply.
+    pub fn goes_by_ply(&self) -> bool {
+        self.ply.is_some() || self.distinct || self.sample.is_some()
+    }
+}
+
+pub fn print<G: BuiltIn>(
+    table: &Table<'_, G>,
+    only_reachable: bool,
+    selection: &Selection,
+    rows: &Rows<'_>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let game = table.game();
+    let names = Vec::from_iter(game.all_in_order().map(|cell| game.print_move(cell)));
+    let write =
+        |run: Vec<G::Position>, text: &mut String| write_rows(table, &names, rows, run, text);
+    if !selection.goes_by_ply() {
+        let only_reachable = only_reachable || table.file().encoding() == Encoding::Tiny;
+        return rows.print(out, runs_of_index(game).map(Ok), |run, text| {
+            write(positions_in(game, run, only_reachable), text)
+        });
+    }
+    let dataset = Dataset::new(game, selection.ply, selection.distinct)?;
+    let Some(count) = selection.sample else {
+        return rows.print(out, dataset.runs().map(Ok), |run, text| {
+            write(dataset.positions(run), text)
+        });
+    };
+    let mut draws = dataset.draws(selection.seed.unwrap_or(0)).take(count);
+    let run = || match Result::from_iter(draws.by_ref().take(DRAWS_A_RUN)) {
+        Ok(run) if Vec::is_empty(&run) => None,
+        run => Some(run.map_err(anyhow::Error::from)),
+    };
+    rows.print(out, std::iter::from_fn(run), write)
+}
+
+/// Some slots of some blocks.
+type Run = Vec<(u64, Range<u64>)>;
+
+/// The order of the index keeps the probes close together in the file.
+fn runs_of_index(game: &impl BuiltIn) -> impl Iterator<Item = Run> {
+    let mut pieces = (0..game.blocks()).flat_map(|block| {
+        let len = game.block_len(block);
+        let starts = (0..len).step_by(SLOTS_A_PIECE as usize);
+        starts.map(move |start| (block, start..len.min(start + SLOTS_A_PIECE)))
+    });
+    let run = move || Vec::from_iter(pieces.by_ref().take(PIECES_A_RUN));
+    std::iter::repeat_with(run).take_while(|run| !run.is_empty())
+}
+
+fn positions_in<G: BuiltIn>(game: &G, run: Run, only_reachable: bool) -> Vec<G::Position> {
+    let mut kept = Vec::new();
+    for (block, slots) in run {
+        for position in game.positions_in(block, slots) {
+            let both = [game.twin(position), Some(position)].into_iter().flatten();
+            kept.extend(both.filter(|&it| match only_reachable {
+                true => game.arises_in_play(it),
+                // A board with two winners has a slot, but is no position.
+                false => game.admit(it).is_ok(),
+            }));
+        }
+    }
+    kept
+}
+
+/// `names` has the name of each cell, in reading order.
+fn write_rows<G: BuiltIn>(
+    table: &Table<'_, G>,
+    names: &[String],
+    rows: &Rows<'_>,
+    run: Vec<G::Position>,
+    text: &mut String,
+) -> Result<()> {
+    let (game, source) = (table.game(), table.source());
+    let (mut printed, mut best) = (String::new(), String::new());
+    for position in run {
+        printed.clear();
+        best.clear();
+        write!(printed, "{position}")?;
+        // With the position's score in hand, its moves need no sorting.
+        let score = game.look_up(source, &position)?;
+        for step in game.moves(position) {
+            if step.score.wrapping_add(game.look_up(source, &step.next)?) == score {
+                best.push(' ');
+                best += &names[step.action.row * game.columns() + step.action.column];
+            }
+        }
+        let row = Row {
+            position: &printed,
+            value: game.value(position, score).into(),
+            best: best.get(1..).unwrap_or_default(),
+        };
+        rows.write(row, text)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,39 @@
+//! Joining rules to their table, and looking a position up in it. Every face of such a table, typed
+//! or erased, goes through here.
+
+use super::node::Node;
+use super::{Scoring, Summary};
+use crate::format::shards::{SAMPLE, Tiers};
+use crate::table::source::Source;
+use crate::{Error, TableFile};
+
+/// Refuses a table that other rules made. `fingerprint` is asked only if the table has one.
+pub fn check_rules(
+    file: &TableFile<'_>,
+    name: &str,
+    parameters: impl Iterator<Item = i64>,
+    scoring: Scoring,
+    fingerprint: impl FnOnce() -> Result<u64, Error>,
+) -> Result<(), Error> {
+    let game = file.header.game;
+    let summary = Summary::of(file)?.ok_or(Error::NotByKey { game })?;
+    if game.as_str() != name || !file.parameters().eq(parameters) {
+        return Err(Error::OtherRules { game });
+    }
+    let is_same = summary.scoring == scoring.in_effect()
+        && match Source::unchecked(file).optional_section(SAMPLE)? {
+            Some(stored) => stored.verified()? == fingerprint()?.to_le_bytes(),
+            None => true,
+        };
+    is_same.then_some(()).ok_or(Error::ChangedRules { game })
+}
+
+/// The score of a position, from the first player's side.
+#[inline]
+pub fn score(source: Source<'_>, scoring: Scoring, node: &Node) -> Result<i64, Error> {
+    if node.kind.has_result() {
+        return Ok(scoring.of_result(node.result));
+    }
+    let for_mover = Tiers::of(source)?.score(node.tier, node.key)?;
+    Ok(node.mover.orient(for_mover))
+}
