@@ -40,7 +40,7 @@ fn kernels(criterion: &mut Criterion) {
 fn probes(criterion: &mut Criterion) {
     let game = grid(12, 12, 1);
     let asked = profiles(&game, 1 << 16);
-    for &encoding in Encoding::ALL {
+    for encoding in [Encoding::Fast, Encoding::Small] {
         let table =
             Table::from_vec(Builder::new().encoding(encoding).to_vec(&game).unwrap()).unwrap();
         let mut group = criterion.benchmark_group(format!("12x12 {encoding}"));

@@ -2,8 +2,7 @@
 
 use core::fmt::Display;
 
-use crate::tictactoe::Outcome;
-use crate::{Game, PositionError, Side};
+use crate::{Game, PositionError, Side, Worth};
 
 /// A cell of a grid, counted from 0. Cells sort by row, then by column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,7 +15,7 @@ pub struct Cell {
 
 /// A built-in game. Code written over this trait serves boards and staircases alike.
 pub trait GridGame:
-    Game<Action = Cell, Position: Display + Send + Sync, Value: Into<Outcome> + Send> + Sync + Sealed
+    Game<Action = Cell, Position: Display + Send + Sync, Value: Into<Worth> + Send> + Sync + Sealed
 {
     /// The height of the grid.
     fn rows(&self) -> usize;

@@ -41,6 +41,7 @@ extern crate std;
 
 #[cfg(feature = "std")]
 pub mod any;
+mod bit_patterns;
 mod bits;
 #[cfg(feature = "std")]
 pub mod built_in;
@@ -92,6 +93,7 @@ struct ReadmeExamples;
 /// The byte layout and the index schemes, for `retrotab-build` of the same version alone.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::bit_patterns::BitPatterns;
     pub use crate::bits::{low_ones, places, subsets};
     pub use crate::format::{block, chunk, header, retrieval, section, shards};
     pub use crate::prefetch::prefetch;

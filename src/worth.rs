@@ -77,3 +77,10 @@ impl From<i64> for Worth {
         Worth::Sum(sum)
     }
 }
+
+/// A value equals its [`number`](Worth::number).
+impl PartialEq<i64> for Worth {
+    fn eq(&self, number: &i64) -> bool {
+        self.number() == *number
+    }
+}

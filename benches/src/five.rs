@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use retrotab::tictactoe::{Board, Mark, Outcome, Table};
+use retrotab::Worth;
+use retrotab::tictactoe::{Board, Mark, Table};
 use retrotab::{Cell, Game, GridGame};
 
 const SEARCHES: usize = 300;
@@ -40,9 +41,9 @@ pub fn check_against_a_search(table: &Table<'_>, boards: &[Board]) {
         let [mine, theirs] = [mover, !mover].map(|mark| cells_of(board, mark));
         let empty = 25 - (mine | theirs).count_ones();
         let expected = match negamax(&lines, mine, theirs, &mut HashMap::new()) {
-            0 => Outcome::Draw { plies: empty },
-            score => Outcome::Win {
-                winner: if score > 0 { mover } else { !mover },
+            0 => Worth::Draw { plies: Some(empty) },
+            score => Worth::Win {
+                winner: if score > 0 { mover } else { !mover }.side(),
                 plies: empty + 1 - score.unsigned_abs(),
             },
         };

@@ -1,4 +1,4 @@
-//! The memory that holds one level.
+//! Zeroed memory for the values of one level.
 
 use std::ops::{Deref, DerefMut};
 
@@ -13,13 +13,13 @@ pub enum Buffer<T> {
 }
 
 impl<T: Pod> Buffer<T> {
-    /// `None` if the system refuses the memory.
+    /// Returns `None` if the system refuses the memory.
     pub fn zeroed(len: u64) -> Option<Self> {
         let len = usize::try_from(len).ok()?;
         #[cfg(all(feature = "files", target_os = "linux"))]
         if let bytes @ 0x20_0000.. = len.checked_mul(size_of::<T>())? {
             let map = memmap2::MmapMut::map_anon(bytes).ok()?;
-            // Only a hint: small pages will do.
+            // This is only a hint, and small pages work too.
             let _ = map.advise(memmap2::Advice::HugePage);
             return Some(Buffer::HugePages(map));
         }

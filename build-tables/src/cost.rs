@@ -1,4 +1,4 @@
-//! What a build will take, worked out before any of it is spent.
+//! Estimates the memory and the disk that a build will take, before it starts.
 
 use std::fmt;
 
@@ -7,10 +7,11 @@ use retrotab::internal::block::{Entry, StoredBlocks};
 use retrotab::internal::chunk::{self, Chunks};
 use retrotab::internal::header;
 
-/// The slots in a wave: enough to hide its start and end, few enough to hold packed in memory.
+/// A wave has enough slots to keep all threads busy, and few enough that its packed bytes take
+/// little memory.
 pub const WAVE_SLOTS: usize = 1 << 22;
-/// Linux can keep a write of one whole huge page as one, which spares the table's readers most of
-/// their TLB misses. So a build holds that much back.
+/// Linux can cache an aligned write of this size as one huge page, which saves the table's readers
+/// most of their TLB misses. So a build buffers this much before it writes.
 pub const HUGE_PAGE: u64 = 2 << 20;
 /// A thread's stack and its kernel's vectors, as measured on the built-in games.
 const MEMORY_A_THREAD: u64 = 400_000;
@@ -32,7 +33,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// That of a game whose positions have yet to be found.
+    /// The cost of a game whose positions have not been found yet.
     pub(crate) const UNKNOWN: Cost = Cost {
         positions: 0,
         memory: 0,
@@ -62,7 +63,7 @@ pub struct Forecast {
     pub scratch: u64,
     /// The likely bits of a stored value.
     pub value_bits: u32,
-    /// From this many slots on, threads save more than they cost to start.
+    /// Threads save more time than they take to start only if the game has this many slots.
     pub threads_pay_from: u64,
 }
 

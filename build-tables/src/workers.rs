@@ -1,26 +1,31 @@
-//! Sharing tasks among threads.
+//! Shares tasks among threads.
+//!
+//! The generic methods only put tasks into numbered slots. The scheduling sees just the numbers, so
+//! it is compiled once and not for every kind of task.
 
 use std::collections::VecDeque;
 use std::num::NonZero;
-use std::sync::{Mutex, mpsc};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError, mpsc};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-/// More would only exhaust the system's threads.
+/// More threads than this would only exhaust the system's supply.
 const MOST_THREADS: usize = 256;
 
 pub struct Workers {
-    /// With none, the caller works alone.
+    /// Without a pool, the calling thread does all the work.
     pool: Option<ThreadPool>,
 }
 
 impl Workers {
-    /// So many threads, or one for each core. Where threads cannot start, the caller works alone.
+    /// Starts `threads` threads, or one for each core. If they cannot start, the caller works alone.
     pub fn new(threads: Option<NonZero<usize>>) -> Workers {
         Self::fitting(Self::wanted(threads), |_| 0)
     }
 
-    /// The threads `wanted`, or fewer if the job, which takes `memory` on so many, would not fit.
+    /// Starts `wanted` threads, or fewer if the job would not fit in memory. `memory` gives the
+    /// bytes that the job takes on a number of threads.
     pub fn fitting(wanted: usize, memory: impl Fn(usize) -> u64) -> Workers {
         let start = |count| ThreadPoolBuilder::new().num_threads(count).build().ok();
         Workers {
@@ -42,51 +47,29 @@ impl Workers {
             .map_or(1, ThreadPool::current_num_threads)
     }
 
-    /// The result of each task, in order. The caller takes tasks too, because waking it again can
-    /// take as long as a task does.
+    /// Returns the result of each task, in order. The calling thread takes tasks too, because
+    /// waking it again can take as long as a task does.
     pub fn map<T: Send, R: Send>(&self, tasks: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
-        let Some(pool) = &self.pool else {
-            return tasks.into_iter().map(work).collect();
-        };
-        let mut results: Vec<Option<R>> = tasks.iter().map(|_| None).collect();
-        let threads = self.count().min(tasks.len());
-        let queue = Mutex::new(tasks.into_iter().zip(&mut results));
-        let next = || queue.lock().expect("nothing panics with it").next();
-        let drain = || {
-            while let Some((task, result)) = next() {
-                *result = Some(work(task));
-            }
-        };
-        pool.in_place_scope(|scope| {
-            (1..threads).for_each(|_| scope.spawn(|_| drain()));
-            drain();
-        });
-        results.into_iter().flatten().collect()
+        let slots = Slots::holding(tasks);
+        self.run_all(slots.0.len(), &|slot| slots.run(slot, &work), None);
+        slots.into_results()
     }
 
-    /// The same, while the calling thread does `chore` instead.
+    /// Like [`Workers::map`], but the calling thread does `chore` in the meantime.
     pub fn map_beside<T: Send, R: Send, C>(
         &self,
         tasks: Vec<T>,
         work: impl Fn(T) -> R + Sync,
         chore: impl FnOnce() -> C,
     ) -> (Vec<R>, C) {
-        let Some(pool) = self.pool.as_ref().filter(|_| tasks.len() > 1) else {
-            let done = chore();
-            return (tasks.into_iter().map(work).collect(), done);
-        };
-        let mut results: Vec<Option<R>> = tasks.iter().map(|_| None).collect();
-        let done = pool.in_place_scope_fifo(|scope| {
-            for (task, result) in tasks.into_iter().zip(&mut results) {
-                scope.spawn_fifo(|_| *result = Some(work(task)));
-            }
-            chore()
-        });
-        (results.into_iter().flatten().collect(), done)
+        let (slots, mut chore, mut done) = (Slots::holding(tasks), Some(chore), None);
+        let chore = &mut || done = chore.take().map(|chore| chore());
+        self.run_all(slots.0.len(), &|slot| slots.run(slot, &work), Some(chore));
+        (slots.into_results(), done.expect("the chore runs once"))
     }
 
-    /// Works through any number of tasks, at most so many for each thread at a time. The calling
-    /// thread hands each result to `take`, in order, and the first error ends the work.
+    /// Works through any number of tasks, with at most `tasks_a_thread` in hand for each thread.
+    /// The calling thread passes each result to `take`, in order. The first error ends the work.
     pub fn stream<T: Send, R: Send, E>(
         &self,
         mut tasks: impl Iterator<Item = T>,
@@ -94,24 +77,130 @@ impl Workers {
         work: impl Fn(T) -> R + Sync,
         mut take: impl FnMut(R) -> Result<(), E>,
     ) -> Result<(), E> {
-        let Some(pool) = &self.pool else {
-            return tasks.map(work).try_for_each(take);
+        let (slots, mut outcome) = (Slots::empty(tasks_a_thread * self.count()), Ok(()));
+        self.run_in_order(
+            slots.0.len(),
+            &mut |slot| tasks.next().map(|task| slots.fill(slot, task)).is_some(),
+            &|slot| slots.run(slot, &work),
+            &mut |slot| {
+                outcome = take(slots.take_result(slot));
+                outcome.is_ok()
+            },
+        );
+        outcome
+    }
+
+    /// Calls `run` on each slot. The calling thread does `chore` if there is one, and else helps.
+    fn run_all(&self, slots: usize, run: &RunSlot<'_>, chore: Option<&mut dyn FnMut()>) {
+        let next = AtomicUsize::new(0);
+        let drain = || {
+            let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            claimed.take_while(|&slot| slot < slots).for_each(run);
         };
-        let (work, mut pending) = (&work, VecDeque::new());
+        let Some(pool) = self.pool.as_ref().filter(|_| slots > 1) else {
+            if let Some(chore) = chore {
+                chore();
+            }
+            return drain();
+        };
         pool.in_place_scope_fifo(|scope| {
-            loop {
-                let room = tasks_a_thread * self.count() - pending.len();
-                for task in tasks.by_ref().take(room) {
-                    let (sender, result) = mpsc::sync_channel(1);
-                    scope.spawn_fifo(move |_| drop(sender.send(work(task))));
-                    pending.push_back(result);
-                }
-                // A task that sends nothing has panicked, and the scope passes that on.
-                match pending.pop_front().and_then(|result| result.recv().ok()) {
-                    Some(result) => take(result)?,
-                    None => return Ok(()),
+            for _ in usize::from(chore.is_none())..self.count().min(slots) {
+                scope.spawn_fifo(|_| drain());
+            }
+            chore.map_or_else(drain, |chore| chore());
+        });
+    }
+
+    /// Goes round the slots, calling `fill`, `run` and `take` on each. It fills no more once `fill`
+    /// returns false, and stops once `take` does.
+    fn run_in_order(
+        &self,
+        slots: usize,
+        fill: &mut dyn FnMut(usize) -> bool,
+        run: &RunSlot<'_>,
+        take: &mut dyn FnMut(usize) -> bool,
+    ) {
+        let Some(pool) = &self.pool else {
+            while fill(0) {
+                run(0);
+                if !take(0) {
+                    break;
                 }
             }
-        })
+            return;
+        };
+        let mut filled = (0..slots).cycle().take_while(|&slot| fill(slot)).fuse();
+        let mut pending = VecDeque::new();
+        pool.in_place_scope_fifo(|scope| {
+            loop {
+                for slot in filled.by_ref().take(slots - pending.len()) {
+                    let (sender, finished) = mpsc::sync_channel(1);
+                    scope.spawn_fifo(move |_| {
+                        run(slot);
+                        // Nobody listens after an error.
+                        let _ = sender.send(slot);
+                    });
+                    pending.push_back(finished);
+                }
+                // A task that sends nothing has panicked, and the scope passes that on.
+                let oldest = pending.pop_front().and_then(|it| it.recv().ok());
+                if !oldest.is_some_and(&mut *take) {
+                    break;
+                }
+            }
+        });
+    }
+}
+
+type RunSlot<'r> = dyn Fn(usize) + Sync + 'r;
+
+enum Slot<T, R> {
+    Empty,
+    Task(T),
+    Result(R),
+}
+
+/// Tasks and their results. Only one thread at a time has a slot's number, so no lock is contended.
+struct Slots<T, R>(Vec<Mutex<Slot<T, R>>>);
+
+impl<T, R> Slots<T, R> {
+    fn empty(len: usize) -> Self {
+        let mut slots = Vec::new();
+        slots.resize_with(len, || Mutex::new(Slot::Empty));
+        Slots(slots)
+    }
+
+    fn holding(tasks: Vec<T>) -> Self {
+        let slots = Self::empty(tasks.len());
+        for (slot, task) in tasks.into_iter().enumerate() {
+            slots.fill(slot, task);
+        }
+        slots
+    }
+
+    fn replace(&self, slot: usize, new: Slot<T, R>) -> Slot<T, R> {
+        let held = self.0[slot].lock();
+        std::mem::replace(&mut *held.unwrap_or_else(PoisonError::into_inner), new)
+    }
+
+    fn fill(&self, slot: usize, task: T) {
+        self.replace(slot, Slot::Task(task));
+    }
+
+    fn run(&self, slot: usize, work: &impl Fn(T) -> R) {
+        if let Slot::Task(task) = self.replace(slot, Slot::Empty) {
+            self.replace(slot, Slot::Result(work(task)));
+        }
+    }
+
+    fn take_result(&self, slot: usize) -> R {
+        match self.replace(slot, Slot::Empty) {
+            Slot::Result(result) => result,
+            _ => unreachable!("a result is taken only after its task has run"),
+        }
+    }
+
+    fn into_results(self) -> Vec<R> {
+        Vec::from_iter((0..self.0.len()).map(|slot| self.take_result(slot)))
     }
 }

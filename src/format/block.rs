@@ -3,8 +3,8 @@
 
 use crate::bits::low_ones;
 
-/// The ones of each width. Reading one takes fewer instructions than making it, so more probes
-/// wait for memory at once.
+/// The mask of each width. Loading one takes fewer instructions than computing it, which lets more
+/// probes overlap their cache misses.
 const MASKS: [u64; 64] = {
     let mut masks = [0; 64];
     let mut width = 0;
@@ -102,6 +102,36 @@ impl Entry {
         let shift = slot.wrapping_mul(self.width.into()) % 8;
         let excess = u64::from_le_bytes(*word) >> shift & MASKS[self.width as usize % 64];
         self.base.wrapping_add_unsigned(excess)
+    }
+
+    /// Unpacks a block's first values. `bytes` starts at the block, and must hold the 8 bytes at
+    /// each of their [word offsets](Entry::word_offset).
+    #[inline(always)]
+    pub fn unpack_all(self, bytes: &[u8], values: &mut [i64]) {
+        let entry = Entry { offset: 0, ..self };
+        let word = |slot: u64| {
+            let rest = &bytes[entry.word_offset(slot) as usize..];
+            *rest
+                .first_chunk()
+                .expect("the caller has checked the length")
+        };
+        // Eight narrow values share one word, so vectors can take them apart.
+        let grouped = if self.width <= 8 {
+            values.len() & !7
+        } else {
+            0
+        };
+        let (groups, rest) = values.split_at_mut(grouped);
+        let mask = MASKS[self.width as usize % 64];
+        for (group, first) in groups.as_chunks_mut::<8>().0.iter_mut().zip(0..) {
+            let word = u64::from_le_bytes(word(8 * first));
+            for (value, nth) in group.iter_mut().zip(0..) {
+                *value = (self.base).wrapping_add_unsigned(word >> (nth * self.width) & mask);
+            }
+        }
+        for (value, slot) in rest.iter_mut().zip(grouped as u64..) {
+            *value = entry.unpack(slot, &word(slot));
+        }
     }
 
     /// Packs `values` at the start of `out`, which needs 8 bytes to spare after them.

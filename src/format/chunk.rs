@@ -37,7 +37,7 @@ impl Chunks {
         (number * LEN).max(self.start)..((number + 1) * LEN).min(self.end)
     }
 
-    /// The length of the whole file, if it is a number.
+    /// The length of the whole file, or `None` if it overflows.
     pub fn file_len(self) -> Option<u64> {
         let numbers = self.numbers();
         self.end.checked_add((numbers.end - numbers.start) * 8)

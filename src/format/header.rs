@@ -131,7 +131,7 @@ impl Header {
         if found > expected {
             return Err(Error::Extended { expected, found });
         }
-        let encoding = *Encoding::KNOWN
+        let encoding = *Encoding::ALL
             .get(header.encoding as usize)
             .ok_or(Error::Unsupported)?;
         let stored = match header.version {

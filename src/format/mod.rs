@@ -49,11 +49,8 @@ impl Encoding {
         }
     }
 
-    /// The encodings that answer all of a [`Game`](crate::Game)'s index, whatever the game.
-    pub const ALL: &[Encoding] = &[Encoding::Fast, Encoding::Small];
-
     /// Every encoding that this release knows. A later one may know more.
-    pub const KNOWN: &[Encoding] = &[Encoding::Fast, Encoding::Small, Encoding::Tiny];
+    pub const ALL: &[Encoding] = &[Encoding::Fast, Encoding::Small, Encoding::Tiny];
 
     /// The name that the command takes, and that the encoding prints as.
     pub fn name(self) -> &'static str {
@@ -76,7 +73,7 @@ impl FromStr for Encoding {
 
     fn from_str(text: &str) -> Result<Self, GameError> {
         let named = |encoding: &Encoding| encoding.name().eq_ignore_ascii_case(text);
-        Self::KNOWN
+        Self::ALL
             .iter()
             .copied()
             .find(named)

@@ -4,6 +4,7 @@ use super::layout::{Layout, Split, movable};
 use super::profile::with_lengths;
 use super::tiny::Reader;
 use super::{MAX_SCORE, MAX_SPAN, Profile};
+use crate::bit_patterns::BitPatterns;
 use crate::bits::low_ones;
 use crate::bytes::Bytes;
 use crate::format::header::decode_parameters;
@@ -179,7 +180,7 @@ impl Game for Staircase<'_> {
     #[inline]
     fn moves(&self, profile: Profile) -> impl Iterator<Item = Step<Cell, Profile>> {
         let (outline, mover) = (profile.outline, profile.to_move());
-        let mut free = movable(outline, self.layout.bits);
+        let mut free = self.open_places(profile);
         core::iter::from_fn(move || {
             // The highest one is the top row.
             let place = free.checked_ilog2()?;
@@ -249,7 +250,8 @@ impl Game for Staircase<'_> {
         if self.fits(profile) {
             return Ok(profile);
         }
-        // Built by fields, or every probe would copy its profile through memory.
+        // This is built field by field, because otherwise every probe copies its profile through
+        // memory.
         Ok(Profile {
             outline: self.refit(profile)?.outline,
             rows: self.rows as u16,
@@ -284,6 +286,28 @@ impl Game for Staircase<'_> {
         profile: Profile,
     ) -> Result<Option<Cell>, Error> {
         Reader::new(self, source)?.best_cell(profile)
+    }
+}
+
+impl BitPatterns for Staircase<'_> {
+    #[inline(always)]
+    fn pattern(&self, profile: Profile) -> u64 {
+        profile.outline
+    }
+
+    #[inline(always)]
+    fn with_pattern(&self, outline: u64) -> Option<Profile> {
+        Some(Profile::from_outline(outline)).filter(|&profile| self.fits(profile))
+    }
+
+    #[inline(always)]
+    fn open_places(&self, profile: Profile) -> u64 {
+        movable(profile.outline, self.layout.bits)
+    }
+
+    #[inline(always)]
+    fn pass_turn(outline: u64) -> u64 {
+        outline
     }
 }
 

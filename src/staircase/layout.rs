@@ -201,8 +201,8 @@ impl Layout {
         }
     }
 
-    /// Of moves that tie, the game lists first the one for which this is greatest. It is below 32,
-    /// and gives `below` back when it is applied again.
+    /// Orders moves that tie: the game lists the one with the greatest precedence first. The result
+    /// is below 32, and the function is its own inverse.
     #[inline]
     pub fn precedence(&self, below: u32) -> u32 {
         below ^ if self.transposed { 31 } else { 0 }
@@ -215,7 +215,7 @@ impl Layout {
             .unwrap_or_else(|| self.any_index(outline, mover))
     }
 
-    /// That index, under the layouts in which it takes one shift and one read.
+    /// The same index, but only for the layouts in which it takes one shift and one table lookup.
     #[inline(always)]
     pub(super) fn quick_index(&self, outline: u64, mover: Side) -> Option<Index> {
         match self.split {
@@ -227,7 +227,8 @@ impl Layout {
         }
     }
 
-    /// Serves any layout. It is cold so that a loop of the quickest probes keeps its registers.
+    /// The index under any layout. It is marked cold so that a loop of quick probes keeps its
+    /// registers.
     #[cold]
     fn any_index(&self, outline: u64, mover: Side) -> Index {
         let outline = self.orient(outline);

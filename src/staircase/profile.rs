@@ -175,7 +175,7 @@ impl FromStr for Profile {
 
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Built whole, because an export writes millions of these a second.
+        // The text is built in one buffer, because an export writes millions of these a second.
         let (mut text, mut len) = ([b','; 3 * MAX_SPAN], 0);
         for length in self.lengths() {
             if length >= 10 {

@@ -47,29 +47,21 @@ impl<G: Game> Table<'_, G> {
         self.full_probe(position, present)
     }
 
-    /// The first values of a block that is stored, from the mover's side, for a caller that has
-    /// verified the file.
+    /// Reads the first values of a stored block, from the mover's side. It tests no checksum of
+    /// theirs, so the caller must have verified the file.
     #[doc(hidden)]
-    #[inline]
-    pub fn stored_values(
-        &self,
-        block: u64,
-        len: usize,
-    ) -> Result<impl Iterator<Item = i64>, Error> {
+    #[inline(always)]
+    pub fn read_block(&self, block: u64, values: &mut [i64]) -> Result<(), Error> {
         let (stored, bytes): (_, &[u8]) = (self.file.regions.stored, &self.file.bytes);
         let entry_offset =
             stored.and_then(|stored| self.source().entry_offset(stored, Index { block, slot: 0 }));
         let entry_offset = entry_offset.ok_or(Error::Unsupported)?;
         // If the last word is within the file, so are all.
         self.source()
-            .unpack(entry_offset, len.saturating_sub(1) as u64)?;
+            .unpack(entry_offset, values.len().saturating_sub(1) as u64)?;
         let entry = Entry::decode(array_at(bytes, entry_offset).ok_or(Error::Unsupported)?);
-        let bytes = &bytes[entry.offset as usize..];
-        let entry = Entry { offset: 0, ..entry };
-        Ok((0..len).map(move |slot| {
-            let word = &bytes[entry.word_offset(slot as u64) as usize..][..8];
-            entry.unpack(slot as u64, word.try_into().unwrap_or(&[0; 8]))
-        }))
+        entry.unpack_all(&bytes[entry.offset as usize..], values);
+        Ok(())
     }
 }
 

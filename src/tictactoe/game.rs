@@ -4,10 +4,13 @@ use super::layout::{Layout, incremented};
 use super::lines::Lines;
 use super::tiny::symmetry::Symmetries;
 use super::tiny::{self, Sides};
-use super::{Board, Convention, MAX_CELLS, Mark, Outcome, Rule};
+use super::{Board, Convention, MAX_CELLS, Mark, Rule};
+use crate::bit_patterns::BitPatterns;
 use crate::grid::Sealed;
 use crate::table::source::Source;
-use crate::{Cell, Error, Game, GameError, GridGame, Index, PositionError, Side, Step, TableFile};
+use crate::{
+    Cell, Error, Game, GameError, GridGame, Index, PositionError, Side, Step, TableFile, Worth,
+};
 
 /// A board size, a line length and a rule. The default is 3×3 under [`Rule::Difference`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -194,7 +197,7 @@ impl Default for TicTacToe {
 impl Game for TicTacToe {
     type Position = Board;
     type Action = Cell;
-    type Value = Outcome;
+    type Value = Worth;
 
     const NAME: &'static str = "tictactoe";
     const HAS_TINY: bool = true;
@@ -240,17 +243,17 @@ impl Game for TicTacToe {
     }
 
     #[inline]
-    fn value(&self, board: Board, score: i64) -> Outcome {
+    fn value(&self, board: Board, score: i64) -> Worth {
         if !self.rule.ends_at_first_line() {
-            return Outcome::Difference(score);
+            return Worth::Sum(score);
         }
         let empty = board.empty().count_ones();
         if score == 0 {
-            return Outcome::Draw { plies: empty };
+            return Worth::Draw { plies: Some(empty) };
         }
         let empty_at_end = score.unsigned_abs() - 1;
-        Outcome::Win {
-            winner: if score > 0 { Mark::O } else { Mark::X },
+        Worth::Win {
+            winner: if score > 0 { Side::Max } else { Side::Min },
             plies: u64::from(empty).saturating_sub(empty_at_end) as u32,
         }
     }
@@ -320,6 +323,31 @@ impl Game for TicTacToe {
     #[inline]
     fn tiny_score(&self, source: Source<'_>, board: Board) -> Result<i64, Error> {
         tiny::score(self, source, board)
+    }
+}
+
+/// The low half of a pattern has the mover's cells, and the high half has the other side's.
+impl BitPatterns for TicTacToe {
+    #[inline(always)]
+    fn pattern(&self, board: Board) -> u64 {
+        u64::from(board.theirs) << 32 | u64::from(board.mine)
+    }
+
+    #[inline(always)]
+    fn with_pattern(&self, pattern: u64) -> Option<Board> {
+        let [mine, theirs] = [pattern as u32, (pattern >> 32) as u32];
+        let is_board = mine & theirs == 0 && mine | theirs <= self.all_cells();
+        is_board.then_some(self.marked([mine, theirs]))
+    }
+
+    #[inline(always)]
+    fn open_places(&self, board: Board) -> u64 {
+        self.open_cells(board).into()
+    }
+
+    #[inline(always)]
+    fn pass_turn(pattern: u64) -> u64 {
+        pattern.rotate_left(32)
     }
 }
 

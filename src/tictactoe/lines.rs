@@ -1,4 +1,4 @@
-//! Finding lines in a set of cells, one direction at a time.
+//! Finds the lines in a set of cells, one direction at a time.
 
 use crate::bits::places;
 

@@ -1,11 +1,12 @@
 //! Tic-tac-toe on any board of up to 25 cells, with any line length, under three [rules](Rule).
 //!
 //! ```
-//! use retrotab::tictactoe::{Mark, Outcome, Table};
+//! use retrotab::Worth;
+//! use retrotab::tictactoe::{Mark, Table};
 //!
 //! let table = Table::from_bytes(include_bytes!("../../tables/tictactoe-classic.rtab"))?;
 //! let board = table.parse("XO./.../...")?;
-//! assert_eq!(table.value(board)?, Outcome::Win { winner: Mark::X, plies: 5 });
+//! assert_eq!(table.value(board)?, Worth::Win { winner: Mark::X.side(), plies: 5 });
 //! # Ok::<(), retrotab::Error>(())
 //! ```
 
@@ -18,7 +19,6 @@ mod informal;
 pub mod layout;
 mod lines;
 mod notation;
-mod outcome;
 mod rule;
 #[doc(hidden)]
 pub mod tiny;
@@ -31,7 +31,6 @@ pub use informal::Marks;
 #[cfg(feature = "informal")]
 #[doc(hidden)]
 pub use informal::is_fence;
-pub use outcome::Outcome;
 pub use rule::Rule;
 
 use crate::{Error, TableFile};

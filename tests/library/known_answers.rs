@@ -1,7 +1,7 @@
 //! The answers that every binding must give, asked of the library. Nothing here opens a file, so
 //! it also runs under emulation.
 
-use retrotab::tictactoe::Outcome;
+use retrotab::Worth;
 use retrotab::{AnyTable, Cell, Error, GridGame, Move, Table, TableFile};
 
 macro_rules! tables {
@@ -22,7 +22,7 @@ fn rows(table: &str) -> impl Iterator<Item = Vec<&'static str>> {
         .map(|row| row.split('\t').collect())
 }
 
-fn value_and_plies(value: impl Into<Outcome>) -> [String; 2] {
+fn value_and_plies(value: impl Into<Worth>) -> [String; 2] {
     let outcome = value.into();
     let plies = outcome
         .plies()

@@ -52,20 +52,20 @@ fn check_levels(game: &impl Solvable, encodings: &[Encoding]) {
 
 #[test]
 fn every_vector_level_solves_staircases_alike() {
-    // These take 8, 16, 32 and 64-bit lanes.
-    for magnitude in [1, 200, 100_000, MAX_SCORE] {
+    // These take 16, 32 and 64-bit lanes.
+    for magnitude in [200, 100_000, MAX_SCORE] {
         for (rows, columns) in [(1, 1), (3, 4), (10, 10), (30, 4)] {
-            check_levels(&grid(rows, columns, magnitude), Encoding::KNOWN);
+            check_levels(&grid(rows, columns, magnitude), Encoding::ALL);
         }
         // Among these, one block of a band is shorter than a vector and the other is not.
         for width in 4..=10 {
             let game = grid(7, 7, magnitude).with_split(Split::Bits(width));
             check_levels(&game.unwrap(), &[Encoding::Fast]);
         }
-        // Enough like bands to fill 64 lanes.
+        // Enough like bands to fill every lane.
         check_levels(
             &grid(11, 11, magnitude).with_split(Split::Bits(9)).unwrap(),
-            Encoding::KNOWN,
+            Encoding::ALL,
         );
     }
 }
@@ -73,8 +73,14 @@ fn every_vector_level_solves_staircases_alike() {
 #[test]
 fn every_vector_level_solves_boards_alike() {
     for &rule in Rule::ALL {
-        check_levels(&TicTacToe::new(3, 3, 3, rule).unwrap(), Encoding::ALL);
-        check_levels(&TicTacToe::new(2, 7, 3, rule).unwrap(), Encoding::ALL);
+        check_levels(
+            &TicTacToe::new(3, 3, 3, rule).unwrap(),
+            &[Encoding::Fast, Encoding::Small],
+        );
+        check_levels(
+            &TicTacToe::new(2, 7, 3, rule).unwrap(),
+            &[Encoding::Fast, Encoding::Small],
+        );
     }
 }
 

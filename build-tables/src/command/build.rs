@@ -73,7 +73,7 @@ Examples:
 #[derive(clap::Args)]
 struct BuiltInOptions {
     /// fast: the quickest probes. small: half the size. tiny: the smallest [default: fast, or tiny past 20 cells]
-    #[arg(long, ignore_case = true, value_parser = named(Encoding::KNOWN, Encoding::name))]
+    #[arg(long, ignore_case = true, value_parser = named(Encoding::ALL, Encoding::name))]
     encoding: Option<Encoding>,
     #[command(flatten)]
     common: Options,

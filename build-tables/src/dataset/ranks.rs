@@ -1,5 +1,5 @@
-//! Numbering the *candidates* of a ply: the ways to take so many cells in turn, whether or not a
-//! game would have ended first.
+//! Numbers the *candidates* of a ply. Those are the ways to take that many cells in turn, whether
+//! or not the game would have ended earlier.
 
 use std::ops::Range;
 

@@ -12,12 +12,12 @@ use super::kernel::{Kernel, Task};
 use crate::cost::Forecast;
 use crate::{BuildError, Fault};
 
-/// Not a value yet. No value is this far from zero.
+/// Marks a position that has no value yet. No real value is this far from zero.
 const UNSETTLED: i64 = i64::MIN;
-/// Unsettled, and waiting for the positions that it leads to.
+/// Marks a position whose successors are being solved. A move to such a position is a cycle.
 const WAITING: i64 = i64::MIN + 1;
-const SLOTS_A_TURN: usize = 1 << 12;
-/// What a level or a block takes to describe, as measured: each block is a class of its own.
+const SLOTS_A_TASK: usize = 1 << 12;
+/// The measured memory that the schedule takes for each level and each block.
 const BYTES_TO_SCHEDULE: u64 = 400;
 
 pub fn forecast(game: &impl Game) -> Result<Forecast, BuildError> {
@@ -39,7 +39,8 @@ pub fn forecast(game: &impl Game) -> Result<Forecast, BuildError> {
         }
         slots[level as usize] = slots[level as usize].saturating_add(game.block_len(block));
     }
-    // Even levels take one buffer and odd levels the other, and what is never touched is free.
+    // Even levels use one buffer and odd levels the other. Pages that are never touched cost
+    // nothing.
     let widest_of = |parity| {
         slots
             .iter()
@@ -101,20 +102,20 @@ impl<G: Game + Sync> Kernel for GeneralKernel<'_, G> {
 
     fn solve(&self, _: Level, task: &Task<'_, i64>, values: &mut [i64]) -> Result<(), BuildError> {
         let blocks = || task.runs.iter().flat_map(|run| run.blocks());
-        let (mut turns, mut unclaimed) = (Vec::new(), &mut values[..]);
+        let (mut pieces_of_level, mut unclaimed) = (Vec::new(), &mut values[..]);
         for (block, len) in blocks() {
             let values = unclaimed
                 .split_off_mut(..len)
                 .expect("the task's own values");
             let pieces = values
-                .chunks_mut(SLOTS_A_TURN)
-                .zip((0..).step_by(SLOTS_A_TURN));
+                .chunks_mut(SLOTS_A_TASK)
+                .zip((0..).step_by(SLOTS_A_TASK));
             let pieces = pieces.map(|(values, slot)| (Index { block, slot }, values));
-            turns.extend(pieces.filter(|_| task.is_wanted(block)));
+            pieces_of_level.extend(pieces.filter(|_| task.is_wanted(block)));
         }
         let first_pass = |(first, values)| self.settle_those_that_leave(task, first, values);
         task.workers
-            .map(turns, first_pass)
+            .map(pieces_of_level, first_pass)
             .into_iter()
             .collect::<Result<(), _>>()?;
 

@@ -1,5 +1,6 @@
-//! Kernels work out values. They know nothing of files, and hold every value from the mover's
-//! side, so each move is `score - value of the next position` and the best is always the greatest.
+//! A kernel works out the values of one level from those of the next. It knows nothing of files.
+//! Every value is from the mover's side, so a move is worth its score minus the value of the
+//! position that it leads to, and the best move is always the one that is worth most.
 
 use fearless_simd::Level;
 use retrotab::internal::block::StoredBlocks;
@@ -15,8 +16,8 @@ pub trait Kernel: Sync {
     /// Blocks are solved in *groups* of this many consecutive numbers.
     const GROUP: u64;
 
-    /// The level of a group and its class, or `None` if it is empty. Groups of one level and class
-    /// have blocks of the same lengths.
+    /// Returns a group's level and its *class*, or `None` if it is empty. The groups of one level
+    /// and class have blocks of the same lengths, so that vectors can solve them together.
     fn level_and_class(&self, group: u64) -> Option<(u64, u64)>;
 
     /// How many groups of a class are best solved at once, or `None` if the groups of a level
@@ -65,10 +66,11 @@ pub struct Task<'t, T> {
     pub next: &'t [T],
     /// Where each block begins among the values of its level.
     pub starts: &'t [usize],
-    /// The values that the table stores are in place, and must stand. Where it stores the even
-    /// blocks, those of the next level are all that is known.
+    /// Whether a resumed build has read back the values that the table stores. Those must not be
+    /// changed. If the table stores only the even blocks, only those are known in the next level
+    /// too.
     pub is_completing: bool,
-    /// The blocks that will be packed, if any will.
+    /// Which blocks the table stores, or `None` if no table is being written.
     pub stored: Option<StoredBlocks>,
     pub workers: &'t Workers,
 }

@@ -1,4 +1,4 @@
-//! Writing `fast` and `small`: each stored block is packed in a bit width of its own.
+//! Writes the `fast` and `small` encodings, in which each stored block has a bit width of its own.
 
 use retrotab::Game;
 use retrotab::internal::block::{Entry, StoredBlocks};
@@ -15,8 +15,8 @@ pub struct Packed {
 }
 
 impl Packed {
-    /// `blocks` gives the number and length of each block in `values`. Inlined, so that it uses
-    /// the caller's vector instructions.
+    /// Packs the stored blocks. `blocks` gives the number and the length of each block in `values`.
+    /// This is inlined so that it uses the caller's instruction set.
     #[inline(always)]
     pub fn new<T: Copy + Ord + Into<i64>>(
         blocks: impl Iterator<Item = (u64, usize)>,
@@ -48,7 +48,7 @@ impl Packed {
         Packed { bytes, entries }
     }
 
-    /// Packs one more block, which has this place in the directory.
+    /// Packs one more block. `number` is its place in the directory.
     pub fn push(&mut self, number: u64, values: &[i64]) {
         let (least, most) = (values.iter().min(), values.iter().max());
         let entry = Entry::spanning(*least.unwrap_or(&0), *most.unwrap_or(&0));
@@ -62,8 +62,9 @@ impl Packed {
     }
 }
 
-/// Appends packed blocks, and keeps their directory. Each level ends at a checkpoint, whose note
-/// is the level's entries and then any remark of the encoding's.
+/// Appends packed blocks to the file, and keeps their directory. Each level ends at a checkpoint.
+/// Its note holds the level's directory entries and then a *remark*, which is any state that the
+/// encoding needs in order to resume.
 pub struct PackedWriter<'p, 'w> {
     writer: &'p mut Writer<'w>,
     stored: StoredBlocks,
@@ -163,20 +164,16 @@ impl<'p, 'w> PackedWriter<'p, 'w> {
         Ok(Some(rest.to_vec()))
     }
 
-    /// The `len` values of the replayed block that has this place in the directory.
-    pub fn read_block(
-        &mut self,
-        number: u64,
-        len: usize,
-    ) -> Result<impl Iterator<Item = i64> + use<>, BuildError> {
+    /// Reads back `len` values of a block that an earlier build wrote. `number` is its place in the
+    /// directory.
+    pub fn read_block(&mut self, number: u64, len: usize) -> Result<Vec<i64>, BuildError> {
         let entry = Entry::decode(&self.directory[number as usize]);
         let packed_len = entry.packed_len(len as u64) as usize;
         let mut bytes = vec![0; packed_len + 8];
         self.writer
             .read_at(entry.offset, &mut bytes[..packed_len])?;
-        Ok((0..len as u64).map(move |slot| {
-            let word = &bytes[(entry.word_offset(slot) - entry.offset) as usize..];
-            entry.unpack(slot, word.first_chunk().expect("8 bytes are spare"))
-        }))
+        let mut values = vec![0; len];
+        entry.unpack_all(&bytes, &mut values);
+        Ok(values)
     }
 }

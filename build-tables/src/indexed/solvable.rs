@@ -1,4 +1,4 @@
-//! Which kernel solves which game, and which encodings it has.
+//! Gives each game its kernel and its encodings.
 
 use retrotab::internal::staircase::Split;
 use retrotab::staircase::Staircase;
@@ -35,7 +35,7 @@ pub trait Solvable: Game + Sync + Sized {
         None
     }
 
-    /// The encoding of a build that names none.
+    /// The encoding to use when the caller does not choose one.
     #[doc(hidden)]
     fn usual_encoding(&self) -> Encoding {
         Encoding::Fast
@@ -84,7 +84,6 @@ impl Solvable for Staircase<'_> {
     fn run(&self, job: Job<'_, '_>) -> Result<(), BuildError> {
         use staircase::StaircaseKernel as Kernel;
         match staircase::lane_bytes(self, 0) {
-            1 => job.run(self, &Kernel::<i8>::new(self)),
             2 => job.run(self, &Kernel::<i16>::new(self)),
             4 => job.run(self, &Kernel::<i32>::new(self)),
             _ => job.run(self, &Kernel::<i64>::new(self)),

@@ -4,9 +4,9 @@ use crate::context::BuildContext;
 use crate::output::Writer;
 use crate::{BuildError, Cost};
 
-/// A game's `tiny` encoding, which is made to its measure.
+/// A `tiny` encoding, which is designed for one game.
 pub trait Tiny {
-    /// What the build takes on so many threads.
+    /// Estimates what the build takes on this number of threads.
     fn cost(&self, threads: usize) -> Cost;
 
     /// Solves the game, writes its sections and finishes the table.

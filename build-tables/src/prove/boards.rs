@@ -1,8 +1,8 @@
 //! The proof of a `tiny` table of boards.
 //!
-//! The reader answers a board that is not stored from the rules, with no byte of the file, and gives
-//! all the images of a board the same answer. So one image of each stored board is proof enough.
-//! They go rim by rim, as the file has them, which keeps the probes in the cache.
+//! The reader answers a board that is not stored from the rules alone, and gives all the images of
+//! a board the same answer. So it is enough to prove one image of each stored board. The proof
+//! takes the boards rim by rim, in the file's order, which keeps its probes in the cache.
 
 use std::ops::Range;
 

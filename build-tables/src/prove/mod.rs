@@ -17,7 +17,7 @@ use std::ops::{ControlFlow, Range};
 use retrotab::any::{AnyIndex, Position};
 use retrotab::built_in::BuiltInGame;
 use retrotab::internal::block::StoredBlocks;
-use retrotab::internal::{Playable, Random, Recomputed};
+use retrotab::internal::{BitPatterns, Playable, Random, Recomputed};
 use retrotab::{AnyTable, GridGame, Side, Table, Worth, tictactoe};
 
 use crate::Progress;
@@ -147,7 +147,7 @@ fn prove_index(
     share_out(tasks, work, [slots, table.file().positions()], watcher)
 }
 
-fn prove_blocks<G: GridGame>(
+fn prove_blocks<G: BitPatterns>(
     table: &Table<'_, G>,
     blocks: Blocks<'_, G>,
     watcher: &mut Watcher<'_>,

@@ -1,4 +1,5 @@
-//! Writing a retrieval structure, which the library's module of that name describes.
+//! Writes a retrieval structure, which maps keys to symbols without storing the keys. The library's
+//! `format::retrieval` describes it.
 
 mod ribbon;
 mod tree;
@@ -13,7 +14,8 @@ use crate::simd::dispatch;
 use ribbon::{Solver, Wanted};
 use tree::{Class, Tree};
 
-/// A shard's two offsets cost under 1% of this, and a larger one would need more slack.
+/// The bits in a shard. Its two offsets add under 1% to this, and a larger shard would need more
+/// slack.
 const SHARD_BITS: u64 = 8192;
 
 /// The keys of one structure. It suits up to some millions of keys and some hundreds of symbols.
@@ -71,7 +73,8 @@ impl Keys {
         number
     }
 
-    /// The structure's bytes. `None` if two keys share a hash and a shard, but not their symbol.
+    /// Returns the structure's bytes, or `None` if two keys have the same hash and shard but
+    /// different symbols.
     pub fn encode(mut self, vectors: Level) -> Option<Vec<u8>> {
         for key in &self.keys {
             self.classes[key.class as usize].count += 1;
@@ -86,7 +89,7 @@ impl Keys {
         bytes.extend(tree.nodes.iter().flat_map(|node| node.encode()));
         let offsets_start = HEAD_LEN as usize + 4 * tree.nodes.len();
         bytes.resize(offsets_start + 4 * (2 * shards as usize + 1), 0);
-        let offsets = dispatch!(vectors, _ => self.append_shards(shards, &paths, &mut bytes))?;
+        let offsets = dispatch!(scalar: vectors, self.append_shards(shards, &paths, &mut bytes))?;
         for (slot, offset) in bytes[offsets_start..]
             .as_chunks_mut()
             .0

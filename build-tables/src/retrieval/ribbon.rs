@@ -1,5 +1,5 @@
-//! Solving a ribbon's equations. Each spans 64 bits, so Gaussian elimination takes them one at a
-//! time, and touches only the rows under that span.
+//! Solves a ribbon's linear equations. Each spans 64 bits, so Gaussian elimination can take them
+//! one at a time and touch only the rows within that span.
 
 use retrotab::internal::retrieval::ribbon::{Equation, WINDOW};
 
@@ -11,10 +11,10 @@ pub struct Wanted {
     pub bit: bool,
 }
 
-/// Equations that fail so often contradict each other.
+/// Equations that fail this many times are taken to contradict each other.
 const ATTEMPTS: usize = 200;
 
-/// Holds its memory from one ribbon to the next.
+/// The solver reuses its buffers from one ribbon to the next.
 #[derive(Default)]
 pub struct Solver {
     /// For each bit of the ribbon, the equation that starts there, or 0.
@@ -68,7 +68,8 @@ impl Solver {
         true
     }
 
-    /// A bit that no equation decides is noise, or a filter would be all zeros.
+    /// Bits that no equation decides are filled with noise. Otherwise a filter would be all zeros,
+    /// and would let every key pass.
     #[inline(always)]
     fn substitute(&self, seed: u64, out: &mut Vec<u8>) {
         let (start, mut later) = (out.len(), 0_u64);

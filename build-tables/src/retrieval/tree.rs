@@ -1,4 +1,4 @@
-//! Fitting the tree to the keys. All of it is in integers, so that every machine finds the same.
+//! Fits the decision tree to the keys. It uses only integers, so every machine finds the same tree.
 //!
 //! From the root down, the test that saves the most entropy splits the keys, and stays if it saves
 //! more bits than its nodes take. Each part that is left gets a Huffman tree of decisions.
@@ -146,7 +146,7 @@ fn entropy(counts: impl Iterator<Item = u64>) -> u64 {
     (all * log2(all.max(1))).saturating_sub(parts)
 }
 
-/// In fixed point, by interpolating in a table.
+/// The logarithm in fixed point, found by interpolating in a table.
 fn log2(number: u64) -> u64 {
     /// The logarithms of 1 to 2 in 256 steps. Squaring a number doubles its logarithm, which
     /// brings the next bit before the point.

@@ -1,4 +1,5 @@
-//! Vectors for the library's survey of a board, which is most of the work on a `tiny` one.
+//! Runs the library's survey of a board on real vectors. That survey is most of the work of a
+//! `tiny` board.
 
 use std::ops::{BitAnd, BitOr};
 

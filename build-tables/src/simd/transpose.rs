@@ -1,11 +1,11 @@
-//! Turning like blocks on their side, so that each lane of a vector is one block and one scalar
-//! list of moves serves them all.
+//! Transposes blocks of one length, so that each lane of a vector holds one block. One list of
+//! moves can then be applied to all of them at once.
 
 use std::cell::Cell;
 
 use fearless_simd::{Simd, SimdBase};
 
-/// Like blocks within a longer slice, one for each lane that is in use.
+/// Blocks of one length within a longer slice. There is one for each lane that is in use.
 #[derive(Clone, Copy)]
 pub struct Blocks<F> {
     pub count: usize,

@@ -1,12 +1,13 @@
-//! Lane types, and moves that lead from each slot of a block to the like slot of another.
+//! The integer types of lanes, and moves that lead from each slot of a block to the same slot of
+//! another.
 //!
 //! Everything is inlined, so that it takes the instruction set of the function that dispatched.
 
 use fearless_simd::{Simd, SimdBase, SimdInt, SimdIntElement, i8x16, i16x8, i32x4, i64x2};
 use retrotab::internal::prefetch;
 
-/// The bytes to read ahead. A block ends before the processor has learnt to do it, and the block
-/// after it is usually the next one wanted.
+/// How many bytes to prefetch. A block is too short for the processor's own prefetcher to start,
+/// and the block after it is usually the next one that is needed.
 const AHEAD: u64 = 1024;
 pub const CACHE_LINE: usize = 64;
 
@@ -19,7 +20,7 @@ pub trait Lane: SimdIntElement + bytemuck::Pod + Into<i64> + Send + Sync {
     /// Worse than any move. A kernel's bound on its values keeps them above this.
     const NO_MOVE: Self;
 
-    /// A value that is known to fit.
+    /// Converts a value that is known to fit.
     fn narrow(value: i64) -> Self;
 }
 

@@ -26,7 +26,7 @@ fn a_dry_run_prints_the_cost_and_writes_nothing() {
 #[test]
 fn the_estimate_of_disk_is_near_the_truth() {
     fn check(game: &impl Solvable) {
-        for &encoding in Encoding::ALL {
+        for encoding in [Encoding::Fast, Encoding::Small] {
             let mut builder = Builder::new().encoding(encoding);
             let cost = builder.cost(game).unwrap();
             let bytes = builder.to_vec(game).unwrap().len() as u64;
@@ -38,6 +38,23 @@ fn the_estimate_of_disk_is_near_the_truth() {
     check(&Grid::random(10, 10, 0..=100_000, 1).game());
     check(&Grid::random(5, 30, -1_000_000_000_000..=1_000_000_000_000, 2).game());
     check(&TicTacToe::new(3, 4, 3, Rule::Classic).unwrap());
+}
+
+#[test]
+fn the_estimate_of_a_tiny_table_is_near_the_truth() {
+    fn check(game: &(impl Solvable + std::fmt::Debug), ratios: std::ops::Range<f64>) {
+        let mut builder = Builder::new().encoding(Encoding::Tiny);
+        let estimate = builder.cost(game).unwrap().disk as f64;
+        let ratio = estimate / builder.to_vec(game).unwrap().len() as f64;
+        assert!(ratios.contains(&ratio), "{game:?}: {ratio}");
+    }
+    check(&Grid::random(11, 11, 0..=100_000, 1).game(), 0.9..1.5);
+    for &rule in Rule::ALL {
+        for line in [3, 4] {
+            check(&TicTacToe::new(2, 7, line, rule).unwrap(), 0.33..3.0);
+        }
+    }
+    check(&TicTacToe::new(4, 4, 3, Rule::Classic).unwrap(), 0.5..2.0);
 }
 
 #[test]
@@ -53,12 +70,43 @@ fn threads_add_to_the_likely_memory_and_not_to_the_least() {
     let game = Grid::random(15, 15, 0..=100_000, 1).game();
     let [one, many] = [1, 256].map(|count| Builder::new().threads(count).cost(&game).unwrap());
     assert_eq!(one.least_memory, many.least_memory);
-    // The peaks of such a build, as measured, less the 4.5 MB of an idle process.
-    for (cost, peak) in [(one, 50.5e6), (many, 132e6)] {
-        assert!(
-            (0.95..1.3).contains(&(cost.memory as f64 / peak)),
-            "{cost:?}"
-        );
+    assert!(one.memory < many.memory);
+}
+
+/// Runs a build, and returns the most memory that it was seen to hold. A build frees nothing
+/// until its end, so looking every millisecond finds the peak.
+#[cfg(target_os = "linux")]
+fn peak_memory(mut build: std::process::Command) -> u64 {
+    let mut child = build.stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut peak = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()));
+        let kibibytes = status.ok().and_then(|status| {
+            let (_, rest) = status.split_once("RssAnon:")?;
+            rest.split_whitespace().next()?.parse::<u64>().ok()
+        });
+        peak = peak.max(kibibytes.unwrap_or(0) * 1024);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    assert!(child.wait().unwrap().success());
+    peak
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_estimate_of_memory_is_near_that_of_a_real_build() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, output] = ["grid.txt", "t.rtab"].map(|name| folder.path().join(name));
+    let grid = Grid::random(14, 14, -1_000_000_000..=1_000_000_000, 1);
+    std::fs::write(&input, grid.text()).unwrap();
+    for threads in [1, 4] {
+        let cost = Builder::new().threads(threads).cost(&grid.game()).unwrap();
+        let mut build = retrotab(&[&"build", &"staircase", &input, &"-o", &output]);
+        build.args(["--threads", &threads.to_string()]);
+        let peak = peak_memory(build);
+        let ratio = cost.memory as f64 / peak as f64;
+        assert!(cost.least_memory <= peak, "{cost:?}, {peak}");
+        assert!((0.75..1.35).contains(&ratio), "{cost:?}, {peak}");
     }
 }
 

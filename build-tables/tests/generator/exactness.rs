@@ -13,7 +13,7 @@ use crate::common::oracle::{Boards, Grid};
 fn check_staircase(grid: &Grid, game: &Staircase<'_>) {
     let expected = grid.values();
     assert_eq!(game.positions(), expected.len() as u64);
-    for &encoding in Encoding::KNOWN {
+    for &encoding in Encoding::ALL {
         let bytes = Builder::new().encoding(encoding).to_vec(game).unwrap();
         let table = staircase::Table::from_bytes(&bytes).unwrap().checked();
         for (lengths, &value) in &expected {
@@ -98,7 +98,11 @@ fn check_board(game: TicTacToe) {
     let mut oracle = Boards::new(game.rows(), game.columns(), game.line(), game.rule().name());
     let build = |&encoding| Builder::new().encoding(encoding).to_vec(&game).unwrap();
     let open = |bytes| tictactoe::Table::from_vec(bytes).unwrap().checked();
-    let tables: Vec<_> = Encoding::ALL.iter().map(build).map(open).collect();
+    let tables: Vec<_> = [Encoding::Fast, Encoding::Small]
+        .iter()
+        .map(build)
+        .map(open)
+        .collect();
     for mut cells in Boards::all(game.rows() * game.columns()) {
         let rows: Vec<_> = cells
             .chunks(game.columns())

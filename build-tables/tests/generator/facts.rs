@@ -2,14 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use retrotab::tictactoe::{Board, Mark, Outcome, Rule, Table, TicTacToe};
+use retrotab::tictactoe::{Board, Mark, Rule, Table, TicTacToe};
 use retrotab::{Cell, Encoding};
 use retrotab_build::Builder;
 
 fn tables(rows: usize, columns: usize, rule: Rule) -> impl Iterator<Item = Table<'static>> {
     let game = TicTacToe::new(rows, columns, 3, rule).unwrap();
     let build = move |&encoding| Builder::new().encoding(encoding).to_vec(&game).unwrap();
-    Encoding::ALL
+    [Encoding::Fast, Encoding::Small]
         .iter()
         .map(build)
         .map(|bytes| Table::from_vec(bytes).unwrap())
@@ -47,7 +47,7 @@ fn classic_3x3_is_a_draw_with_the_known_counts() {
     for table in tables(3, 3, Rule::Classic) {
         assert_eq!(
             table.value(table.start()).unwrap(),
-            Outcome::Draw { plies: 9 }
+            retrotab::Worth::Draw { plies: Some(9) }
         );
         let plies = plies(&table);
         let counts: Vec<_> = plies.iter().map(HashMap::len).collect();
@@ -69,7 +69,10 @@ fn in_misere_only_the_centre_opening_does_not_lose() {
         assert_eq!(openings.len(), 9);
         for opening in openings {
             let is_centre = opening.action == Cell { row: 1, column: 1 };
-            assert_eq!(opening.value.winner(), (!is_centre).then_some(Mark::O));
+            assert_eq!(
+                opening.value.winner(),
+                (!is_centre).then_some(Mark::O.side())
+            );
         }
     }
 }
@@ -77,7 +80,10 @@ fn in_misere_only_the_centre_opening_does_not_lose() {
 #[test]
 fn three_in_a_row_on_3x4_is_a_first_player_win() {
     for table in tables(3, 4, Rule::Classic) {
-        assert_eq!(table.value(table.start()).unwrap().winner(), Some(Mark::X));
+        assert_eq!(
+            table.value(table.start()).unwrap().winner(),
+            Some(Mark::X.side())
+        );
         assert_eq!(
             plies(&table).iter().map(HashMap::len).sum::<usize>(),
             111_973

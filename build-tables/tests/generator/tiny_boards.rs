@@ -151,7 +151,7 @@ fn boards_of_25_cells_are_tiny_alone_and_agree_with_a_search() {
             "{board}"
         );
     }
-    for &encoding in Encoding::ALL {
+    for encoding in [Encoding::Fast, Encoding::Small] {
         let refusal = Builder::new().encoding(encoding).to_vec(&game);
         assert!(matches!(refusal, Err(BuildError::OnlyTiny)), "{refusal:?}");
     }

@@ -341,12 +341,18 @@ fn every_kind_of_build_resumes_from_any_point() {
     }
     check(
         &Grid::random(9, 10, -1_000..=1_000, 2).game(),
-        Encoding::ALL,
+        &[Encoding::Fast, Encoding::Small],
     );
-    check(&Grid::random(30, 5, -5..=5, 3).game(), Encoding::ALL);
-    check(&crate::fixtures::Counting(200), Encoding::ALL);
+    check(
+        &Grid::random(30, 5, -5..=5, 3).game(),
+        &[Encoding::Fast, Encoding::Small],
+    );
+    check(
+        &crate::fixtures::Counting(200),
+        &[Encoding::Fast, Encoding::Small],
+    );
     for &rule in Rule::ALL {
-        check(&TicTacToe::new(3, 4, 3, rule).unwrap(), Encoding::KNOWN);
+        check(&TicTacToe::new(3, 4, 3, rule).unwrap(), Encoding::ALL);
     }
 }
 

@@ -74,7 +74,7 @@ fn boards_export_what_minimax_and_a_forward_search_find() {
             ("misere", "position,value,best,plies"),
         ] {
             let game = TicTacToe::new(rows, columns, line, rule.parse().unwrap()).unwrap();
-            let table = table_of(&game, Encoding::ALL[number % 2]);
+            let table = table_of(&game, [Encoding::Fast, Encoding::Small][number % 2]);
             let mut oracle = Boards::new(rows, columns, line, rule);
             let met = reachable(&mut oracle, rows * columns);
             let mut row = |position| board_row(&mut oracle, &position, columns, rule);

@@ -33,7 +33,7 @@ fn every_profile_gets_its_minimax_value_in_every_encoding() {
     let (input, expected): (String, String) = (grid.values().iter())
         .map(|(lengths, value)| (profile_text(lengths) + "\n", format!("{value}\n")))
         .unzip();
-    for &encoding in Encoding::KNOWN {
+    for &encoding in Encoding::ALL {
         let table = table_of(&grid.game(), encoding);
         let answers = feed(&mut retrotab(&[&"query", &table]), &input).answers();
         assert_eq!(answers, expected);

@@ -31,7 +31,7 @@ pub const MAX_SYMBOL: u32 = (1 << 22) - 1;
 /// The bytes before the nodes.
 pub const HEAD_LEN: u64 = 8;
 
-/// What a structure is asked with.
+/// What a lookup needs to know about a key.
 #[derive(Clone, Copy, Debug)]
 pub struct Key {
     /// Tells the key from the others of its shard. It must look random: see [`mix`].
@@ -112,7 +112,7 @@ impl Node {
     }
 }
 
-/// Scrambles a number, so that no two give the same.
+/// Scrambles a number. No two numbers give the same result.
 #[inline(always)]
 pub fn mix(number: u64) -> u64 {
     let round = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
@@ -120,7 +120,8 @@ pub fn mix(number: u64) -> u64 {
     bits ^ bits >> 32
 }
 
-/// Which of so many equal shares a place falls in, and its place within that share.
+/// Divides all places into equal shares. Returns the share that a place falls in, and its place
+/// within that share.
 #[inline(always)]
 pub fn share(place: u32, shares: u32) -> (u32, u32) {
     let scaled = u64::from(place) * u64::from(shares);
@@ -144,7 +145,7 @@ pub fn passes(filter: &[u8], hash: u64, earlier: u32, zeros: u32) -> bool {
 pub fn retrieve(span: Span<'_>, key: Key) -> Result<u32, Error> {
     let [shards, nodes] = numbers(span, 0)?;
     let tree_end = HEAD_LEN + 4 * u64::from(nodes);
-    // Found before the tree is walked, so that the waits for the two overlap.
+    // The shard is found before the tree is walked, so that their cache misses overlap.
     let shard = u64::from(share(key.place, shards).0);
     let [start, middle, end] = numbers(span, tree_end + 8 * shard)?.map(u64::from);
     let (filter, branches) = (span.part(start..middle)?, span.part(middle..end)?);

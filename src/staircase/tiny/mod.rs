@@ -1,4 +1,4 @@
-//! Reading `tiny` staircases: the table stores moves, and few values.
+//! Reads `tiny` staircases. The table stores every best move, but only a few values.
 //!
 //! A value is close to noise, but a best move is easy to guess. So each legal move has a
 //! [weight](weights), and a position stores its best move's [rank](ranks) among them, heaviest
@@ -29,7 +29,7 @@ pub const BANDS: Name = *b"bands   ";
 /// An [`Entry`] for each band.
 pub const ENTRIES: Name = *b"entries ";
 
-/// The walks that wait for memory together.
+/// The number of walks that are interleaved, so that their cache misses overlap.
 const ABREAST: usize = 16;
 
 /// A position on its way to a stop.
@@ -43,7 +43,7 @@ struct Walk {
     score: i64,
 }
 
-/// Where the table has an outline.
+/// The place of an outline in the table.
 struct Spot {
     band: u64,
     low: u64,
@@ -182,7 +182,7 @@ impl<'t> Reader<'t> {
         Ok(walk.score.wrapping_add(walk.mover.orient(value)))
     }
 
-    /// With its offset from the start of the bands.
+    /// Reads a band's entry, with its offset counted from the start of the bands.
     #[inline(always)]
     fn entry(&self, walk: &Walk) -> Result<Entry, Error> {
         let entry = Entry::decode(

@@ -1,4 +1,4 @@
-//! Which positions store a value, and where.
+//! Finds the *stops*, which are the positions whose values are stored.
 //!
 //! A move adds one to the sum of an outline's places. So the stops of a band are the low parts
 //! whose sums have one remainder on division by [`PERIOD`], and they are numbered in their order.

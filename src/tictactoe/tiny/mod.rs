@@ -1,11 +1,14 @@
-//! Reading `tiny` boards: the table stores only what the rules cannot tell.
+//! Reads `tiny` boards. The table stores only the scores that do not follow directly from the
+//! rules.
 //!
-//! The rules tell a finished board's score. Under `classic` they also tell a win in 1, a loss in 2,
-//! a forced move and a win in 3, and only a *quiet* board is stored. The key is one image of the
-//! board, with the starter's marks first, so it serves every symmetry and either starter.
+//! The rules give a finished board's score. Under `classic` they also find a win in 1, a loss in 2,
+//! a forced move and a win in 3. A board with none of those is *quiet*, and only quiet boards are
+//! stored. The key is one image of the board, with the starter's marks first, so it serves every
+//! symmetry and either starter.
 //!
-//! The cells of the *rim* sort the boards. Their count of marks is the level, and their hash picks
-//! one of the level's *parts*, which is a [retrieval structure](crate::format::retrieval).
+//! The boards are sorted by the marks on some outer cells, called the *rim*. The number of those
+//! marks is the level. Their hash picks one of the level's *parts*, each of which is a [retrieval
+//! structure](crate::format::retrieval).
 
 mod quad;
 mod reader;
@@ -30,7 +33,7 @@ pub const LEVELS: Name = *b"levels  ";
 
 /// The most cells on the rim.
 pub const MAX_RIM: u32 = 16;
-/// The most cells within it.
+/// The most cells that are not on the rim.
 pub const MAX_INNER: u32 = 10;
 
 /// Two sets of cells, one in each half. The first is in the low half.
@@ -51,13 +54,14 @@ pub fn halves(sides: Sides) -> [u32; 2] {
     [sides as u32, (sides >> 32) as u32]
 }
 
-/// Turns the mover's marks first into the starter's first, or back.
+/// Converts between a board with the mover's marks first and one with the starter's marks first.
 #[inline(always)]
 pub fn by_turn(board: Sides) -> Sides {
     board.rotate_left(32 * (board.count_ones() % 2))
 }
 
-/// What picks the part, and then the shard, of the boards with these marks on the rim.
+/// The hash that picks the part, and then the shard, of the boards that have these marks on the
+/// rim.
 #[inline(always)]
 pub fn place(rim_marks: Sides) -> u32 {
     (mix(rim_marks) >> 32) as u32
@@ -68,7 +72,7 @@ pub enum Finding {
     Score(i64),
     /// The mover must take this cell, or lose at once.
     Forced(u32),
-    /// Only the table can tell.
+    /// The score must be looked up in the table.
     Stored(StoredBoard),
 }
 

@@ -1,11 +1,13 @@
-//! Four pairs of sets that are worked on together. The generator brings vectors for them.
+//! Four pairs of bitboards that are worked on together. The library does so with plain integers,
+//! and the generator with vectors.
 
 use core::ops::{BitAnd, BitOr};
 
 use super::{Sides, halves, sides};
 
 pub trait Quad: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
-    /// Another of the same kind.
+    /// Makes another value of this type. It takes `self` because a vector carries its instruction
+    /// set.
     fn with(self, lanes: [Sides; 4]) -> Self;
     fn lanes(self) -> [Sides; 4];
     /// Shifts each lane by its own distance.
@@ -15,7 +17,7 @@ pub trait Quad: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn counts(self) -> Self;
 }
 
-/// For any processor.
+/// The implementation that works on any processor.
 #[derive(Clone, Copy, Default)]
 pub struct Plain([Sides; 4]);
 

@@ -1,4 +1,4 @@
-//! Finding a board's score: by the rules as far as they go, and then in the sections.
+//! Finds a board's score. It follows the rules as far as they decide, and then looks in the table.
 
 use super::quad::Plain;
 use super::{Finding, LEVELS, MAX_INNER, MAX_RIM, PARTS, Quad, Sides, StoredBoard, VALUES};
@@ -23,7 +23,7 @@ pub(in crate::tictactoe) fn score(
     Ok(game.to_move(board).orient(score))
 }
 
-/// It takes only the boards of real games, with the mover's marks first.
+/// Reads a table's scores. It takes only the boards of real games, with the mover's marks first.
 pub struct Reader<'t> {
     game: &'t TicTacToe,
     pub rim: u32,

@@ -1,4 +1,5 @@
-//! How near each side is to its lines. A line is *open* to a side if the other has no mark in it.
+//! Measures how near each side is to making a line. A line is *open* to a side if the other side
+//! has no mark in it.
 //!
 //! Both sides and all four directions are surveyed at once, a direction to each lane.
 
@@ -15,10 +16,10 @@ pub struct Survey<F> {
     pub completing: Sides,
     /// The empty cells of the open lines that lack two marks, and those in several such lines.
     threatening: [Sides; 2],
-    /// The same for three marks.
+    /// The empty cells of the open lines that lack three marks, and those in several such lines.
     preparing: [Sides; 2],
-    /// The first cells of the latter lines if they hold two cells of the former, so that one threat
-    /// can follow another.
+    /// The first cells of the lines that lack three marks and hold two `threatening` cells. In
+    /// those, one threat can follow another.
     following: F,
 }
 
@@ -92,7 +93,7 @@ impl<F: Quad> Survey<F> {
         self.threatening[1] as u32
     }
 
-    /// Every image of a board has the same.
+    /// The board's features, which are the same for all its images.
     #[inline(always)]
     pub fn features(&self) -> Features {
         let ([threatening, forking], [preparing, crossing]) = (self.threatening, self.preparing);

@@ -37,7 +37,8 @@ impl Symmetries {
         if self.rows == self.columns { 8 } else { 4 }
     }
 
-    /// The images, from the board itself. If there are only four, they are given twice.
+    /// Lists the images, starting with the board itself. If there are only four, they are listed
+    /// twice.
     #[inline(always)]
     pub fn images(&self, board: Sides) -> [Sides; MAX_IMAGES] {
         // With the usual sizes known, the loops unroll and the masks are constants.
@@ -84,7 +85,7 @@ impl Symmetries {
         [board, mirrored, turned(board), turned(mirrored)]
     }
 
-    /// Exchanges each diagonal above the main one with its like below.
+    /// Exchanges each diagonal above the main one with its mirror image below.
     #[inline(always)]
     fn transposed(&self, mut board: Sides) -> Sides {
         let side = self.rows;

@@ -5,16 +5,17 @@
 //!
 //! ```
 //! use retrotab::GridGame;
-//! use retrotab::tictactoe::{Outcome, Rule, TicTacToe};
+//! use retrotab::Worth;
+//! use retrotab::tictactoe::{Rule, TicTacToe};
 //! use retrotab_build::search::{Method, Search};
 //!
 //! let game = TicTacToe::new(3, 3, 3, Rule::Classic)?;
 //! let mut plain = Search::new(&game, Method::Minimax);
-//! assert_eq!(plain.value(game.start())?, Outcome::Draw { plies: 9 });
+//! assert_eq!(plain.value(game.start())?, Worth::Draw { plies: Some(9) });
 //! assert_eq!(plain.nodes(), 549_946);
 //!
 //! let mut pruned = Search::new(&game, Method::AlphaBeta);
-//! assert_eq!(pruned.value(game.start())?, Outcome::Draw { plies: 9 });
+//! assert_eq!(pruned.value(game.start())?, Worth::Draw { plies: Some(9) });
 //! assert!(pruned.nodes() < 5_000);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

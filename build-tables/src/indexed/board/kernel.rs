@@ -38,7 +38,7 @@ use crate::simd::dispatch;
 use crate::simd::transpose::{Blocks, gather, scatter};
 use crate::simd::vector::{BlockMove, best_of, lanes};
 
-/// The most cells that this kernel is given. One more would take a table of 6 GB.
+/// The largest board that this kernel solves. One more cell would make a table of 6 GB.
 pub const MOST_CELLS: u32 = 20;
 const _: () = assert!(
     3_u32.pow(MAX_LOW_CELLS) <= 1 << u16::BITS,
@@ -52,7 +52,7 @@ const _: () = assert!(
 pub struct BoardKernel {
     game: TicTacToe,
     layout: Layout,
-    /// The lines that count, for every set of cells.
+    /// For every set of cells, the number of its lines that count towards the result.
     lines: Vec<i8>,
     /// Every low part, fullest first, so that each comes after those it leads to.
     lows: Vec<Low>,
@@ -67,7 +67,7 @@ struct Low {
     empty_cells: u16,
 }
 
-/// A thread's vectors, each pair for the bands `h` and `-h`.
+/// A thread's working vectors. Each pair has one for band `h` and one for band `-h`.
 struct Columns<S: Simd> {
     values: [Vec<S::i8s>; 2],
     /// The lines that the mover has with each set of low cells.
@@ -283,7 +283,7 @@ impl BoardKernel {
     }
 }
 
-/// The number of a part after each move in it, when the other side has become the mover.
+/// Lists the numbers that a part can have after one move in it, as the next mover sees them.
 #[inline(always)]
 fn successors((mine, theirs): Marks, cells: u32) -> impl Iterator<Item = i32> {
     let empty = places((!(mine | theirs) & ((1 << cells) - 1)).into());

@@ -1,11 +1,13 @@
-//! The one driver: it walks the levels from last to first, whatever the game.
+//! Solves the levels of any indexed game, from the last to the first.
 //!
-//! A level is cut into *tasks*, which threads solve and pack independently. Tasks go out in
-//! *waves*, and one wave is written while the next is solved.
+//! A level is cut into *tasks*, which threads solve and pack independently. The tasks are handed
+//! out in *waves*, and one wave is written while the next is solved.
 
 mod resume;
 mod schedule;
 
+use fearless_simd::Level;
+use retrotab::internal::block::StoredBlocks;
 use retrotab::{Game, Index};
 
 use crate::buffer::Buffer;
@@ -13,15 +15,15 @@ use crate::context::BuildContext;
 use crate::cost::{Forecast, WAVE_SLOTS};
 use crate::indexed::kernel::{Kernel, Task};
 use crate::indexed::packed::{Packed, PackedWriter};
-use crate::simd::dispatch;
+use crate::simd::{Lane, dispatch};
 use crate::{BuildError, Progress};
 pub use schedule::Portion;
 use schedule::Schedule;
 
 pub enum Goal<'j, 'w> {
-    /// Every value, written out.
+    /// Write every value to a table.
     Table(PackedWriter<'j, 'w>),
-    /// One value, from the mover's side.
+    /// Find the value at one index, from the mover's side.
     Score(Index, &'j mut i64),
 }
 
@@ -38,7 +40,9 @@ impl Job<'_, '_> {
         match self.goal {
             Goal::Table(mut writer) => {
                 let stored = writer.stored();
-                let pack = |portion: &Portion<'_>, values: &mut [K::Lane]| dispatch!(vectors, _ => Packed::new(portion.blocks(), values, stored));
+                let pack = |portion: &Portion<'_>, values: &mut [K::Lane]| {
+                    pack(vectors, portion, values, stored)
+                };
                 for level in (0..engine.resume(&mut writer)?).rev() {
                     engine.solve(level, Pass::Write(&pack, &mut writer))?;
                     writer.queue_level_end(&[]);
@@ -58,6 +62,15 @@ impl Job<'_, '_> {
     }
 }
 
+fn pack<T: Lane>(
+    vectors: Level,
+    portion: &Portion<'_>,
+    values: &[T],
+    stored: StoredBlocks,
+) -> Packed {
+    dispatch!(scalar: vectors, Packed::new(portion.blocks(), values, stored))
+}
+
 /// Turns a task's values into bytes, while they are in the cache.
 pub type Pack<'p, T> = dyn Fn(&Portion<'_>, &mut [T]) -> Packed + Sync + 'p;
 
@@ -65,7 +78,7 @@ pub type Pack<'p, T> = dyn Fn(&Portion<'_>, &mut [T]) -> Packed + Sync + 'p;
 pub enum Pass<'p, 'j, 'w, T> {
     Solve,
     Write(&'p Pack<'p, T>, &'p mut PackedWriter<'j, 'w>),
-    /// The values that the table stores are in place: solve the rest.
+    /// Solve only the values that the table leaves out. A resumed build has read back the others.
     Complete,
 }
 
@@ -74,9 +87,9 @@ pub struct Engine<'e, K: Kernel> {
     context: BuildContext<'e>,
     pub schedule: Schedule,
     pub solving: Buffer<K::Lane>,
-    /// The level solved last, which the next one's moves lead to.
+    /// The values of the level that was solved last. The current level's moves lead to them.
     solved: Buffer<K::Lane>,
-    /// The slots finished, of so many, which stand for so many positions.
+    /// Progress is `done` out of `slots`, and is reported as a share of `positions`.
     done: u64,
     slots: u64,
     positions: u64,

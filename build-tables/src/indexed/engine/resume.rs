@@ -1,4 +1,4 @@
-//! Taking over from a build that was stopped.
+//! Resumes a build that was stopped.
 
 use retrotab::internal::block::StoredBlocks;
 
@@ -23,8 +23,10 @@ impl<K: Kernel> Engine<'_, K> {
         Ok(unsolved)
     }
 
-    /// The same, but no level is restored, and the remark of the last one kept comes too.
-    /// `entry_of` gives the place in the directory of a block with some length, if it has one.
+    /// Keeps the levels that are already written, without reading their values back. Returns the
+    /// number of levels left to solve, and the remark that was saved with the last one kept.
+    /// `entry_of` takes a block's number and length, and gives its place in the directory if it has
+    /// one.
     pub fn replay(
         &mut self,
         writer: &mut PackedWriter<'_, '_>,
@@ -45,7 +47,7 @@ impl<K: Kernel> Engine<'_, K> {
         Ok((unsolved, last_remark))
     }
 
-    /// Makes `level` the one solved last.
+    /// Reads a level back from the file, as if it had just been solved.
     fn restore(
         &mut self,
         level: usize,

@@ -7,7 +7,8 @@ use retrotab::Game;
 
 use crate::indexed::kernel::{Kernel, Run};
 
-/// The slots in a task: few enough to pack from the cache, enough to outweigh the handing out.
+/// A task has few enough slots to stay in the cache until it is packed, and enough to be worth
+/// handing to a thread.
 const TASK_SLOTS: std::ops::RangeInclusive<usize> = 1 << 13..=1 << 17;
 
 /// The groups of one level and class.
@@ -38,7 +39,7 @@ impl Portion<'_> {
 }
 
 impl Schedule {
-    /// `None` if it does not fit in memory.
+    /// Returns `None` if the schedule does not fit in memory.
     pub fn new<K: Kernel>(game: &impl Game, kernel: &K) -> Option<Schedule> {
         let starts = bytemuck::allocation::try_zeroed_vec(game.blocks().try_into().ok()?).ok()?;
         let mut sorted = vec![BTreeMap::<u64, Vec<u64>>::new(); game.levels() as usize];

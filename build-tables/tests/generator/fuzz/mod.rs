@@ -16,7 +16,7 @@ use crate::common::oracle::Grid;
 
 fn small_tables() -> Vec<Vec<u8>> {
     let mut tables = Vec::new();
-    for &encoding in Encoding::ALL {
+    for encoding in [Encoding::Fast, Encoding::Small] {
         let mut builder = Builder::new().encoding(encoding);
         for (rows, columns) in [(1, 1), (2, 3), (4, 5), (1, 63)] {
             let grid = Grid::random(rows, columns, -999..=999, 1);

@@ -28,7 +28,7 @@ pub fn check(bytes: &[u8]) {
 /// The file with the length and the checksums that its header implies, so that damage gets past them.
 pub fn repaired(bytes: &[u8]) -> Option<Vec<u8>> {
     let field = |at: usize| Some(u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
-    let encoding = Encoding::KNOWN.get(usize::from(*bytes.get(ENCODING)?))?;
+    let encoding = Encoding::ALL.get(usize::from(*bytes.get(ENCODING)?))?;
     let start = field(PARAMETERS)?
         .checked_mul(8)?
         .checked_add(header::LEN as u64)?;

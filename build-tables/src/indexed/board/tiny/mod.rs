@@ -1,9 +1,10 @@
-//! Writing `tiny` boards. A task solves the bands of one part and encodes those of their boards
-//! that the rules cannot tell, so the keys of a level are never all in memory.
+//! Writes the `tiny` encoding of a board. A task solves the bands of one part of a level, and
+//! encodes the boards whose values do not follow directly from the rules. So the keys of a whole
+//! level are never in memory at once.
 //!
-//! Each part ends at a checkpoint. A table cannot give a level's values back as fast as the kernel
-//! finds them, so a resumed build solves the parts that are written again, and skips their encoding,
-//! which is most of the work.
+//! Each part ends at a checkpoint. Solving a level is quicker than reading it back from the table,
+//! so a resumed build solves the written parts again. It skips their encoding, which is most of the
+//! work.
 
 mod kernel;
 
@@ -26,7 +27,8 @@ use kernel::{FoldedKernel, Scratch, Solved};
 
 const PARTS_A_THREAD: usize = 2;
 
-/// Enough keys to pay for a deep tree, and few enough for each thread to hold.
+/// A part needs enough keys to pay for a deep decision tree, and few enough that each thread can
+/// hold one part.
 fn slots_a_part(game: &TicTacToe) -> usize {
     match game.rule() {
         Rule::Classic if game.layout().cells > 20 => 1 << 26,
@@ -54,12 +56,12 @@ impl Tiny for TicTacToe {
                 .max()
                 .map_or(0, |&most| slots(most))
         };
-        let (stored_in_16, eighths_of_a_bit) = match self.rule() {
-            // Long lines leave most boards quiet, and nearly all of those drawn.
-            Rule::Classic if self.line() > 4 => (9, 1),
-            Rule::Classic => (2, 4),
-            Rule::Misere => (10, 12),
-            _ => (16, 12),
+        let stored_in_16 = match self.rule() {
+            // Long lines leave most boards quiet.
+            Rule::Classic if self.line() > 4 => 9,
+            Rule::Classic => 2,
+            Rule::Misere => 10,
+            _ => 16,
         };
         let levels = widest(0) + widest(1);
         let in_tasks = levels.min((threads * slots_a_part(self)) as u64);
@@ -68,7 +70,7 @@ impl Tiny for TicTacToe {
             memory: levels + classes / 128 + in_tasks * Keys::BYTES_A_KEY * stored_in_16 / 16,
             least_memory: levels / 6 * 5,
             least_disk: 0,
-            disk: 400 + classes * stored_in_16 / 16 * eighths_of_a_bit / 64,
+            disk: 400 + (classes as f64 * bytes_a_class(self)) as u64,
         }
     }
 
@@ -113,16 +115,16 @@ impl Tiny for TicTacToe {
             let tasks = plan
                 .parts(&kernel)
                 .zip(parts..)
-                .map(|((bands, slots), number)| BandGroup {
+                .map(|((bands, slots), number)| PartTask {
                     bands,
                     values: unclaimed
                         .split_off_mut(..slots)
                         .expect("the widest level fits"),
-                    among: plan.parts,
+                    parts_in_level: plan.parts,
                     is_written: number < written,
                 });
             let work =
-                |part: BandGroup<'_>| (part.values.len(), part.work(self, &kernel, vectors, &next));
+                |part: PartTask<'_>| (part.values.len(), part.work(self, &kernel, vectors, &next));
             workers.stream(tasks, PARTS_A_THREAD, work, |(len, bytes)| {
                 if let Some(bytes) = bytes {
                     writer.append(&bytes)?;
@@ -154,7 +156,25 @@ impl Tiny for TicTacToe {
     }
 }
 
-/// The boards with balanced counts, for either starter.
+/// The likely bytes in the file for each symmetry class of boards. The constants are fitted to tables
+/// of 15 to 25 cells. The rarer lines are, the more boards are draws, which take almost no room.
+fn bytes_a_class(game: &TicTacToe) -> f64 {
+    // A random board has this many lines on average, and so has none with odds of e^-lines.
+    let length = game.line() as f64;
+    let lines = 2.0 * game.line_cells().count() as f64 / 3_f64.powf(length);
+    match game.rule() {
+        Rule::Classic => {
+            // A board with a threat is not stored either.
+            let threats = lines * (length + 1.0);
+            let bytes = 0.007 * threats.powf(if threats < 1.0 { 8.0 } else { 2.7 });
+            (-threats).exp() * bytes.min(0.45)
+        }
+        Rule::Misere => (-lines).exp() * (0.42 * lines * lines).min(0.45),
+        _ => (0.4 * lines * lines).min(0.3),
+    }
+}
+
+/// Counts the boards whose marks are balanced, whichever side started.
 fn positions(game: &TicTacToe) -> u64 {
     2 * balanced_markings(game.layout().cells, 0)
 }
@@ -199,16 +219,16 @@ impl Plan {
     }
 }
 
-struct BandGroup<'p> {
+struct PartTask<'p> {
     bands: &'p [Sides],
     values: &'p mut [i8],
-    /// The parts in its level.
-    among: u32,
+    /// The number of parts in its level.
+    parts_in_level: u32,
     is_written: bool,
 }
 
-impl BandGroup<'_> {
-    /// Solves the part, and returns its bytes unless they are written.
+impl PartTask<'_> {
+    /// Solves the part. Returns its bytes, unless an earlier build has written them.
     fn work(
         mut self,
         game: &TicTacToe,
@@ -227,14 +247,14 @@ impl BandGroup<'_> {
                 continue;
             }
             kernel.list(rim, values, &mut scratch);
-            let place = share(place(rim), self.among).1;
+            let place = share(place(rim), self.parts_in_level).1;
             dispatch!(vectors, simd => for &(board, score) in &scratch.boards {
                 if let Finding::Stored(stored) = examine(Vector::new(simd), game, by_turn(board)) {
                     let (hash, features) = (mix(board), stored.features);
                     found.push((Key { hash, place, features }, stored.symbol(score.into())));
                 }
             });
-            // In a loop of their own, the keys wait for the cache together.
+            // The keys are inserted in a loop of their own so that their cache misses overlap.
             for (key, symbol) in found.drain(..) {
                 keys.push(key, symbol);
             }

@@ -1,4 +1,4 @@
-//! The size of a staircase's solution, from its shape and its scores.
+//! Estimates the size of a staircase's solution from its shape and its scores.
 
 use retrotab::internal::staircase::Split;
 use retrotab::staircase::Staircase;
@@ -21,11 +21,11 @@ fn stakes(game: &Staircase<'_>) -> impl Iterator<Item = u64> {
     cells.filter_map(stake)
 }
 
-/// The narrowest lane that is sure to hold every value above so many spare bits: each cell is
-/// scored once at most.
+/// The bytes of the narrowest lane that is sure to hold every value, shifted up by `spare_bits`.
+/// Each cell is scored at most once. Too few grids would fit in one byte to earn it a kernel.
 pub fn lane_bytes(game: &Staircase<'_>, spare_bits: u32) -> u64 {
     let bound = stakes(game).sum::<u64>() << spare_bits;
-    [1, 2, 4]
+    [2, 4]
         .into_iter()
         .find(|bytes| bound < 1 << (8 * bytes - 1))
         .unwrap_or(8)

@@ -24,7 +24,7 @@ struct Edge<T> {
 /// its target, and a narrower low part uses a prefix of the list.
 pub struct LowMoves<T> {
     edges: Vec<Edge<T>>,
-    /// The length of that prefix for each width.
+    /// For each width, the number of edges that a low part of that width uses.
     ends: Vec<usize>,
 }
 
@@ -33,7 +33,7 @@ pub struct Pass<'p, T> {
     pub width: u32,
     /// The parity of the low parts in which the first player moves.
     pub first_parity: usize,
-    /// Masks out a named move.
+    /// The mask that clears a value's named move, if the kernel names moves.
     pub value_bits: Option<T>,
     pub is_known: Option<&'p [bool]>,
 }

@@ -24,9 +24,10 @@
 //! the same in every band with as many low ones. So `stay_in_band` turns such bands on their
 //! side, with a lane for each, and one list of [`LowMoves`] serves them all.
 //!
-//! For a `tiny` table the kernel *names* moves too. Each score is shifted up, with the move's
-//! precedence in the bits below it, so the greatest worth brings the first best move along. Those
-//! bits must be cleared before the level is the next one.
+//! For a `tiny` table the kernel also *names* each position's best move. Each score is shifted up,
+//! and the move's precedence goes into the bits below it. The greatest worth then carries the first
+//! of the best moves in its low bits. Those bits must be cleared before the level is used to solve
+//! another.
 
 mod forecast;
 mod low_moves;
@@ -61,7 +62,8 @@ pub fn value_bits<T: Lane>() -> T {
     T::narrow(-1 << MOVE_BITS)
 }
 
-/// The bands in a batch. Narrow vectors take two sheets, which share the work of reading each edge.
+/// The number of bands in a batch. Narrow vectors take two sheets at once, so that each edge is
+/// read once for both.
 #[inline(always)]
 fn batch_len<S: Simd, T: Lane>(simd: S) -> usize {
     lanes::<S, T>(simd) * if is_narrow::<T::Vector<S>>() { 2 } else { 1 }
@@ -75,17 +77,19 @@ const fn is_narrow<V>() -> bool {
 pub struct StaircaseKernel<T> {
     layout: Layout,
     levels: u64,
-    /// Listed once the levels are known to fit. Empty where the layout needs no search for them.
+    /// The high part of each band. It is listed only once the levels are known to fit in memory,
+    /// and is empty if the layout can compute a high part without a search.
     highs: OnceLock<Vec<u64>>,
     scores: Scores<T>,
-    /// For each number of low ones.
+    /// Indexed by the number of ones in the low part.
     low_moves: Vec<OnceLock<LowMoves<T>>>,
-    /// Only where it names moves.
+    /// Present only if the kernel names moves.
     stops: Option<Stops>,
     scratch_pool: ScratchPool,
 }
 
-/// What each side scores by moving a one, by the ones below it and then its place.
+/// What each side scores by moving a one. It is indexed by the number of ones below it, and then by
+/// its place.
 struct Scores<T>(Vec<[[T; 2]; 64]>);
 
 impl<T: Lane> Scores<T> {
@@ -120,7 +124,8 @@ impl<T: Lane> Kernel for StaircaseKernel<T> {
     const GROUP: u64 = 2;
 
     fn level_and_class(&self, group: u64) -> Option<(u64, u64)> {
-        // These fix the parity of the high part too, and with it the lengths of the two blocks.
+        // The width and the ones fix the parity of the high part, and so the lengths of both
+        // blocks.
         let Band { high, width, ones } = self.find_band(group)?;
         Some((self.layout.level(high), (64 * width + ones).into()))
     }
@@ -174,7 +179,7 @@ impl<T: Lane> StaircaseKernel<T> {
                     .expect("the task's own values");
                 let stops = self.stops.as_ref().filter(|_| task.is_completing);
                 let before = stops.map(|stops| (stops, values.to_vec()));
-                self.expect(task, groups);
+                self.prefetch_entries(task, groups);
                 for (&number, values) in groups.iter().zip(values.chunks_exact_mut(run.group_len()))
                 {
                     let (max, min) = values.split_at_mut(run.block_lens[0]);
@@ -200,7 +205,7 @@ impl<T: Lane> StaircaseKernel<T> {
         self.scratch_pool.keep(columns);
     }
 
-    /// Gives the stops of a batch the values that they had before.
+    /// Restores the values of a batch's stops, which a resumed build has read from the file.
     #[inline(never)]
     fn put_back(&self, stops: &Stops, batch: Run<'_>, before: &[T], values: &mut [T]) {
         let places = stops.places(self.band(batch.groups[0]));
@@ -252,9 +257,9 @@ impl<T: Lane> StaircaseKernel<T> {
         places(movable(high, self.layout.bits)).map(next)
     }
 
-    /// The bands of a level lie far apart in every list, so a batch asks for all its entries at once.
+    /// Prefetches the entries that a batch will read, which lie far apart in memory.
     #[inline(always)]
-    fn expect(&self, task: &Task<'_, T>, numbers: &[u64]) {
+    fn prefetch_entries(&self, task: &Task<'_, T>, numbers: &[u64]) {
         for &number in numbers {
             prefetch(self.highs(), number * size_of::<u64>() as u64);
         }

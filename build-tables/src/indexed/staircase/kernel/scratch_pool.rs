@@ -1,9 +1,11 @@
-//! Scratch memory that passes from one task to the next, and so is allocated and zeroed only once.
+//! Scratch buffers that pass from one task to the next, so that each is allocated and zeroed only
+//! once.
 
 use std::any::Any;
 use std::sync::Mutex;
 
-/// Their type depends on the instruction set, which a kernel's does not.
+/// The buffers are boxed as `Any` because their type depends on the instruction set, and the
+/// kernel's type does not.
 #[derive(Default)]
 pub struct ScratchPool(Mutex<Vec<Box<dyn Any + Send>>>);
 

@@ -45,7 +45,7 @@ impl Stops {
     }
 }
 
-/// Something for each width of a low part and each number of ones in it, made when first needed.
+/// A cache with one item for each width of a low part and each number of ones in it.
 pub struct ByShape<T>(Vec<Vec<OnceLock<Box<T>>>>);
 
 impl<T> ByShape<T> {

@@ -1,4 +1,4 @@
-//! Turning a group's ranks into the queue of answers that the library's `ranks` module reads.
+//! Turns a group's ranks into the queue of answers that the library's `ranks` module reads.
 
 use fearless_simd::{Simd, SimdBase, SimdMask, i8x64};
 use retrotab::internal::tiny_staircase::ranks::{HALF, MOST_ANSWERS};
@@ -14,7 +14,7 @@ impl Queue {
         Queue(vec![0; MOST_ANSWERS + LANES])
     }
 
-    /// The room for the ranks of the group's two halves.
+    /// The buffer into which the caller writes the ranks of the group's two halves.
     #[inline(always)]
     pub fn ranks(&mut self) -> &mut [[i8; HALF]] {
         self.0[..GROUP].as_chunks_mut().0

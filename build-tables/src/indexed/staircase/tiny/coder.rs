@@ -1,9 +1,9 @@
-//! From a task's solved bands to their bytes.
+//! Encodes a task's solved bands.
 //!
-//! A rank is the count of moves that outweigh the best. The moves of the high part are *far*: each
-//! has one weight throughout a block. The rest are *near*, and their weights at every slot depend
-//! on so little of the high part that they are listed once for all like bands. Both kinds are then
-//! compared with the best for 64 slots at a time.
+//! The rank of a best move is the number of moves that have a greater weight. Moves in the high
+//! part are called *far*, and each has one weight throughout a block. The others are called *near*.
+//! Their weights depend on only a few bits of the high part, so they are listed once for all the
+//! bands that share those bits. Both kinds are compared with the best move for 64 slots at a time.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -33,19 +33,19 @@ pub struct Coder<'c> {
     stops: Stops,
     vectors: Level,
     near: ByShape<Near>,
-    /// What `small` takes for the values so far.
+    /// The bytes that the `small` encoding would take for the values so far.
     pub bytes_as_small: AtomicU64,
 }
 
-/// For each value of the near bits, parity and mover: for every 64 slots, the weights of each one's
-/// move in turn.
+/// The weights of the near moves, indexed by the near bits, the parity and the mover. Each list
+/// has, for every 64 slots, a row of weights for each one that might move.
 type Near = [[[OnceLock<Vec<[i8; LANES]>>; 2]; 2]; 1 << NEAR_BITS];
 
 /// One block of the band in hand.
 #[derive(Default)]
 struct Block<'c> {
     len: usize,
-    /// For each slot, the ones below the one that moves best.
+    /// Each slot's best move, as the number of ones below the one that moves.
     best: Vec<i8>,
     near: &'c [[i8; LANES]],
     /// The ones below each far move, and its weight.
@@ -98,7 +98,7 @@ impl<'c> Coder<'c> {
             return Entry::default();
         };
         let layout = self.layout;
-        let (least, most) = dispatch!(self.vectors, _ => {
+        let (least, most) = dispatch!(scalar: self.vectors, {
             let (mut least, mut most) = (first, first);
             for (value, best) in values.iter_mut().zip(&mut block.best) {
                 (least, most) = (least.min(*value), most.max(*value));
@@ -214,7 +214,8 @@ impl<S: Simd> RankCounter<S> {
         self.weight = self.best.simd_eq(below).select(weights, self.weight);
     }
 
-    /// A true lane is −1. A higher one wins a tie, so it has one less to beat.
+    /// A comparison gives −1 where it is true. The higher move wins a tie, so its weight has one
+    /// less to beat.
     #[inline(always)]
     fn count(&mut self, below: i8, weights: i8x64<S>) {
         let to_beat = self.weight + self.best.simd_lt(below).to_vector();

@@ -1,11 +1,13 @@
-//! Finding weights under which the best move is most often the heaviest.
+//! Fits weights to the moves, so that a position's best move usually has the greatest weight.
 //!
-//! They are needed before the grid is solved, so they are learnt from *windows*: parts of the grid,
-//! solved as games of their own. A move's worth depends mostly on the cells near it, and on whether
-//! the counts of rows and columns after it are even, so windows lie an even way from every edge.
+//! The weights are needed before the grid is solved, so they are learnt from *windows*, which are
+//! parts of the grid that are solved as games of their own. A move's worth depends mostly on the
+//! cells near it, and on whether an even number of rows and columns come after it. So a window lies
+//! an even number of cells from every edge.
 //!
-//! Wherever the best move of a sample does not outweigh another by a margin, the two are moved a
-//! step apart. All of it is in integers, so every machine finds the same weights.
+//! The fit is a perceptron: wherever a sample's best move does not outweigh another move by a
+//! margin, their weights are moved a step apart. It uses only integers, so every machine finds the
+//! same weights.
 
 use retrotab::internal::block::StoredBlocks;
 use retrotab::internal::retrieval::mix;
@@ -67,7 +69,8 @@ pub fn weights(
     Ok(weights.into_iter().map(to_byte).collect())
 }
 
-/// The `fast` table of a window. None of the grid's own `total` positions is done meanwhile.
+/// Builds the `fast` table of a window. Meanwhile it reports that none of the grid's `total`
+/// positions is done.
 fn solve(
     window: &Staircase<'_>,
     total: u64,
@@ -88,7 +91,7 @@ fn solve(
     Ok(bytes)
 }
 
-/// A part of the grid, which is turned as the index has it.
+/// A part of the grid. A tall grid is transposed first, as it is in the index.
 struct Window {
     rows: u32,
     columns: u32,
@@ -97,7 +100,7 @@ struct Window {
 }
 
 impl Window {
-    /// Every window of the largest size that is worth its time.
+    /// Lists all the windows of the largest size that is quick enough to solve.
     fn all(layout: &Layout) -> Vec<Window> {
         let (height, width) = (layout.ones, layout.bits - layout.ones);
         let of_size = |rows, columns| {

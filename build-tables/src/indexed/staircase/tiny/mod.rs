@@ -1,4 +1,5 @@
-//! Writing `tiny` staircases: the best move of every position, and the values of the stops.
+//! Writes the `tiny` encoding of a staircase: the best move of every position, and the values of
+//! the stops.
 //!
 //! The weights come first. The engine then runs a kernel that names each value's move, and a task
 //! codes its bands while they are in the cache. Each level ends at a checkpoint.
@@ -34,17 +35,17 @@ use crate::simd::Lane;
 use crate::{BuildError, Cost, Progress, Solvable};
 use coder::Coder;
 
-/// The note of the first checkpoint, once the layout of `small` has proved the smaller.
+/// The note of the first checkpoint if the layout of `small` turned out to be smaller.
 const AS_SMALL: &[u8] = b"small";
 /// The most memory that fitting takes, or the coder's tables.
 const SCRATCH: u64 = 48 << 20;
 
 impl Tiny for Staircase<'_> {
     fn cost(&self, threads: usize) -> Cost {
-        // As `small` would take if each of its values, which serves two positions, had a bit for
-        // their moves and their share of a stop.
+        // A value of `small` serves two positions. Here those two take about two bits for their
+        // moves, and their share of a stop's value.
         let forecast = forecast(self);
-        let value_bits = (1 + (2 * forecast.value_bits).div_ceil(PERIOD)).min(forecast.value_bits);
+        let value_bits = (2 + (2 * forecast.value_bits).div_ceil(PERIOD)).min(forecast.value_bits);
         let mut cost = Forecast {
             value_bits,
             ..forecast
@@ -64,7 +65,7 @@ impl Tiny for Staircase<'_> {
         if writer.replay()?.as_deref() != Some(AS_SMALL) {
             let weights = write_weights(self, start, writer, &mut context)?;
             let write_bands = match staircase::lane_bytes(self, MOVE_BITS) {
-                ..=2 => write_bands::<i16>,
+                2 => write_bands::<i16>,
                 4 => write_bands::<i32>,
                 _ => write_bands::<i64>,
             };
@@ -82,7 +83,7 @@ impl Tiny for Staircase<'_> {
             writer.checkpoint(AS_SMALL)?;
             least_done = self.positions();
         }
-        // Progress does not go back.
+        // The second pass must not make the reported progress fall.
         let mut watcher = |progress: Progress| {
             let done = progress.done.max(least_done);
             (context.watcher)(Progress { done, ..progress })
@@ -104,7 +105,7 @@ impl Tiny for Staircase<'_> {
 
 fn forecast(game: &Staircase<'_>) -> Forecast {
     Forecast {
-        bytes_per_slot: 2 * staircase::lane_bytes(game, MOVE_BITS).max(2),
+        bytes_per_slot: 2 * staircase::lane_bytes(game, MOVE_BITS),
         ..staircase::forecast(game)
     }
 }
@@ -156,7 +157,7 @@ fn write_bands<T: Lane>(
     Ok((bands.into_directory()?, as_small.load(Relaxed)))
 }
 
-/// Makes `level` the one solved last, if there is such a level.
+/// Recovers a level's values from the stops in the file, as if it had just been solved.
 fn restore<T: Lane>(
     layout: Layout,
     level: usize,
@@ -171,7 +172,8 @@ fn restore<T: Lane>(
         for &number in engine.schedule.runs(level).flat_map(|run| run.groups) {
             let places = stops.places(layout.band(number).expect("only bands are scheduled"));
             let values = &mut engine.solving[engine.schedule.start(block(number, Side::Max))..];
-            for (value, place) in bands.read_block(number, places.len())?.zip(places) {
+            let stored = bands.read_block(number, places.len())?;
+            for (place, value) in places.zip(stored) {
                 values[place] = T::narrow(value << MOVE_BITS);
             }
         }

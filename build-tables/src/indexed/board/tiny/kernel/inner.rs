@@ -1,4 +1,4 @@
-//! The inner cells: their ways to be marked, in orbits, and the moves between those.
+//! Lists the markings of the inner cells, grouped into orbits, and the moves between them.
 
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ pub struct Move {
     pub image: u16,
 }
 
-/// The orbits that have so many marks of each side.
+/// The orbits that have a given number of marks of each side.
 #[derive(Clone, Default)]
 pub struct Ply {
     pub orbits: Range<usize>,
@@ -34,9 +34,9 @@ pub struct Inner {
     pub orbits: Vec<[Sides; MAX_IMAGES]>,
     /// A bit for each image of an orbit that differs from those before it.
     pub distinct: Vec<u8>,
-    /// By the starter's marks, then the other side's.
+    /// Indexed by the number of the starter's marks, and then by the other side's.
     plies: Vec<Vec<Ply>>,
-    /// The first orbit of each lead, from the least, and then their count.
+    /// The first orbit of each lead in ascending order, followed by the number of orbits.
     lead_starts: Vec<usize>,
 }
 
@@ -87,7 +87,7 @@ impl Inner {
         }
     }
 
-    /// The orbits in which the starter has so many more marks.
+    /// The orbits in which the starter has `lead` more marks than the other side.
     #[inline(always)]
     pub fn with_lead(&self, lead: i32) -> Range<usize> {
         let most = self.cells.count_ones() as i32;
@@ -95,7 +95,7 @@ impl Inner {
         start(lead)..start(lead + 1)
     }
 
-    /// The orbits with so many marks, and that lead.
+    /// The orbits that have a given number of marks and a given lead.
     #[inline(always)]
     pub fn ply(&self, marks: u32, lead: i32) -> Option<&Ply> {
         let first = marks.checked_add_signed(lead)? / 2;

@@ -1,5 +1,6 @@
-//! Which slots of a band have a line, or are one mark from one. A slot is a bit, and an orbit a
-//! byte, so a line costs a band one short pass, and only if its rim leaves it open.
+//! Finds the slots of a band that have a line, or are one mark short of one. Each slot is a bit and
+//! each orbit a byte, so a line takes one short pass over the band. A line that the rim blocks
+//! takes none.
 
 use std::ops::Range;
 
@@ -14,7 +15,7 @@ struct Line {
     on_rim: u32,
     /// The slots in which the side has all the line's inner cells.
     whole: Vec<u8>,
-    /// Those, and the slots in which it lacks only one, which is empty.
+    /// The slots in `whole`, and those in which the side lacks only one cell, which is empty.
     nearly: Vec<u8>,
 }
 
@@ -26,9 +27,10 @@ pub struct Lines {
 /// A byte for each orbit of a band.
 #[derive(Default)]
 pub struct Flags {
-    /// The game is over.
+    /// The slots in which the game is over.
     pub ended: Vec<u8>,
-    /// The rules are sure to tell the score. This only saves time: the library has the last word.
+    /// The slots whose scores certainly follow from the rules. This only saves time, because the
+    /// library decides which boards are stored.
     pub told: Vec<u8>,
 }
 

@@ -34,7 +34,7 @@ use inner::Inner;
 use lines::{Flags, Lines};
 use rim::Rim;
 
-/// Above every value, as no cell starts more than four lines.
+/// This is greater than any value, because no cell starts more than four lines.
 const NO_MOVE: i8 = i8::MAX;
 const _: () = assert!(4 * MAX_CELLS < NO_MOVE as usize);
 
@@ -60,7 +60,7 @@ pub struct Solved<'s> {
     pub starts: FxHashMap<Sides, usize>,
 }
 
-/// A thread's memory from one band to the next.
+/// Buffers that a thread reuses from one band to the next.
 #[derive(Default)]
 pub struct Scratch {
     flags: Flags,
@@ -73,7 +73,7 @@ struct Band {
     rim: Sides,
     /// The starter's lead in the inner cells when the starter is to move.
     lead: i32,
-    /// With the starter to move, and then the other side.
+    /// The orbits with the starter to move, and then those with the other side to move.
     blocks: [Range<usize>; 2],
     orbits: Range<usize>,
 }
@@ -274,7 +274,8 @@ impl FoldedKernel {
         }
     }
 
-    /// Lists the boards of the band just solved, less most of those whose score the rules tell.
+    /// Lists the boards of the band that was just solved. It leaves out most of those whose scores
+    /// follow from the rules.
     pub fn list(&self, rim: Sides, values: &[i8], scratch: &mut Scratch) {
         let (band, count) = (self.band(rim), self.symmetries.count());
         let (rule, Scratch { flags, boards }) = (self.game.rule(), scratch);
@@ -302,7 +303,7 @@ impl FoldedKernel {
     }
 }
 
-/// The bytes to read ahead in a block, which ends before the processor has learnt to.
+/// How many bytes to prefetch. A block is too short for the processor's own prefetcher to start.
 const AHEAD: u64 = 512;
 
 /// Sets each slot to the least that it reads from the blocks, each through its shuffle.

@@ -1,4 +1,4 @@
-//! Choosing the rim, and listing and counting its bands.
+//! Chooses the rim, and lists and counts its bands.
 
 use retrotab::GridGame;
 use retrotab::internal::boards::{MAX_INNER, Sides, place, sides};
@@ -14,8 +14,8 @@ pub struct Rim {
 }
 
 impl Rim {
-    /// Each symmetry must map the rim to itself. It takes the outer cells, where it can hold a line
-    /// and so spare the bands of finished games.
+    /// Chooses a rim that each symmetry maps to itself. The outer cells are preferred because they
+    /// can hold a whole line, and a band whose rim has ended the game need not be solved.
     pub fn of(game: &TicTacToe) -> Rim {
         let (rows, columns) = (game.rows() as u32, game.columns() as u32);
         let mut cells: Vec<u32> = (0..rows * columns).collect();
@@ -79,7 +79,7 @@ impl Rim {
 
     /// For each level, the boards with balanced counts and no line on the rim that ends the game.
     pub fn boards(&self) -> Vec<u64> {
-        // A set of the rim's cells goes by its number among the subsets.
+        // A set of the rim's cells is known here by its number among the rim's subsets.
         let all = low_ones(self.cells.count_ones()) as u32;
         let spread = |number: u32| {
             let cells = places(self.cells.into()).enumerate();
@@ -106,7 +106,8 @@ impl Rim {
     }
 }
 
-/// The ways to mark so many cells that turn the starter's `lead` elsewhere into one of 0 or 1.
+/// Counts the ways to mark `cells` cells so that the starter is level or one mark ahead, given its
+/// `lead` on the other cells.
 pub fn balanced_markings(cells: u32, lead: i32) -> u64 {
     let choose = |n: u32, k: u32| {
         (0..k).fold(1, |ways, nth| {
