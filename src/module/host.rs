@@ -21,6 +21,8 @@ use crate::{Diagram, Error, PositionError};
 
 /// The most further starts that a module may give.
 const MOST_STARTS: u64 = 1 << 32;
+/// A list of starts that begins again so often is taken to be endless.
+const MOST_ROUNDS: u32 = 1000;
 /// The most keys in a question. An answer seldom has room for more.
 const KEYS_AT_ONCE: usize = Expansion::FULL / 2;
 
@@ -260,6 +262,8 @@ impl AnyGame for Module {
             module: self,
             instance: None,
             given: 0,
+            first: None,
+            rounds: 0,
             ready: Vec::new().into_iter(),
             has_ended: false,
         })
@@ -360,6 +364,9 @@ struct Starts<'m> {
     module: &'m Module,
     instance: Option<Box<Instance>>,
     given: u64,
+    /// A hash of the keys in the first answer, and the count of answers that had them.
+    first: Option<u128>,
+    rounds: u32,
     ready: vec::IntoIter<Position>,
     has_ended: bool,
 }
@@ -369,18 +376,19 @@ impl Starts<'_> {
         let (module, given) = (self.module, self.given);
         let kept = self.instance.take().or_else(|| module.idle().pop());
         let mut instance = kept.map_or_else(|| module.new_instance(), Ok)?;
-        let starts = ask(
-            &mut instance,
-            Question::Starts,
-            &given.to_le_bytes(),
-            |it| {
-                let starts = it.starts(&module.identity)?.into_iter();
-                match given + starts.len() as u64 > module.most_starts {
-                    true => Err(format!("more than {}", module.most_starts)),
-                    false => Ok(Vec::from_iter(starts.map(|start| module.own(start)))),
-                }
-            },
-        )?;
+        let read = |it: &mut Answer<'_>| {
+            let starts = it.starts(&module.identity)?;
+            let keys = digest(&Vec::from_iter(starts.iter().map(|(node, _)| node.key)));
+            self.rounds += u32::from(*self.first.get_or_insert(keys) == keys);
+            if self.rounds > MOST_ROUNDS {
+                return Err("the same ones again and again".into());
+            }
+            if given + starts.len() as u64 > module.most_starts {
+                return Err(format!("more than {}", module.most_starts));
+            }
+            Ok(Vec::from_iter(starts.into_iter().map(|it| module.own(it))))
+        };
+        let starts = ask(&mut instance, Question::Starts, &given.to_le_bytes(), read)?;
         self.given += starts.len() as u64;
         self.instance = Some(instance);
         Ok(starts)

@@ -10,6 +10,7 @@ mod oracle;
 mod frozen;
 mod index;
 mod informal;
+mod kit;
 mod known_answers;
 mod opponent;
 mod positions;

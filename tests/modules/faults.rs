@@ -147,6 +147,7 @@ fn nonsense_is_refused() {
             &[&position(7, 0).repeat(9000)],
             "further starts and gave more than",
         ),
+        (STARTS, &[&position(7, 0)], "again and again"),
         (POSITION, &[&position(7, 2)], "calls finished"),
         (SUCCESSORS, &[], "calls unfinished"),
         (
