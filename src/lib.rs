@@ -98,6 +98,8 @@ pub mod internal {
     pub use crate::format::{block, chunk, header, retrieval, section, shards};
     pub use crate::prefetch::prefetch;
     pub use crate::random::Random;
+    #[cfg(feature = "alloc")]
+    pub use crate::rules::turn::{Link, MOST_LINKS, Turn, TurnError};
     pub use crate::staircase::layout as staircase;
     pub use crate::staircase::tiny as tiny_staircase;
     pub use crate::table::playable::Playable;

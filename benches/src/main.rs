@@ -3,6 +3,7 @@
 mod bare;
 mod boards;
 mod build;
+mod dice;
 mod five;
 mod judge;
 mod limits;
@@ -15,8 +16,11 @@ mod scaling;
 mod size;
 mod solve;
 mod timing;
+#[path = "../../examples/yahtzee.rs"]
+#[allow(dead_code, reason = "its main")]
+mod yahtzee;
 
-const SECTIONS: [(&str, fn()); 13] = [
+const SECTIONS: [(&str, fn()); 14] = [
     ("judge", judge::run),
     ("solve", solve::run),
     ("limits", limits::run),
@@ -32,11 +36,12 @@ const SECTIONS: [(&str, fn()); 13] = [
         build::run_tiny();
     }),
     ("rules", rules::run),
+    ("dice", dice::run),
     ("opponent", opponent::run),
     ("large", build::run_large),
 ];
 /// These need most of a machine, so they run only by name.
-const HUGE: [(&str, fn()); 7] = [
+const HUGE: [(&str, fn()); 11] = [
     ("5x5", boards::run_five),
     ("5x5-proved", boards::run_five_with_proof),
     ("large-boards", boards::run_other_large),
@@ -44,6 +49,10 @@ const HUGE: [(&str, fn()); 7] = [
     ("20x20", || build::run_huge(20)),
     ("connect-four-7x4", rules::run_connect_four),
     ("dobutsu", rules::run_dobutsu),
+    ("ur-5", dice::run_ur_five),
+    ("ur-7", dice::run_ur_seven),
+    ("ur-7-tiny", dice::run_ur_seven_tiny),
+    ("yahtzee", dice::run_yahtzee),
 ];
 
 fn main() {

@@ -13,6 +13,7 @@ pub const EMPTY_BASELINE: &str = "target/baselines/empty";
 pub const STAIRCASE_BASELINE: &str = "target/baselines/staircase";
 pub const BOARD_BASELINE: &str = "target/baselines/board";
 pub const CONNECT_FOUR_BASELINE: &str = "target/baselines/connect_four";
+pub const UR_BASELINE: &str = "target/baselines/ur";
 
 /// A file for standard input, as an online judge gives it.
 pub struct Case {

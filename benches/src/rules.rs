@@ -13,14 +13,14 @@ use crate::timing::race;
 const SIX_BY_FOUR: [&str; 4] = ["--columns", "6", "--rows", "4"];
 
 /// An example, and a temporary place for its table.
-struct Example {
+pub struct Example {
     program: String,
-    table: String,
+    pub table: String,
     _folder: tempfile::TempDir,
 }
 
 impl Example {
-    fn new(name: &str) -> Example {
+    pub fn new(name: &str) -> Example {
         let folder = tempfile::tempdir().unwrap();
         Example {
             program: format!("target/release/examples/{name}"),
@@ -29,17 +29,17 @@ impl Example {
         }
     }
 
-    fn run(&self, args: &[&str]) -> Usage {
+    pub fn run(&self, args: &[&str]) -> Usage {
         measure(&self.program, args)
     }
 
-    fn build(&self, flags: &[&str], encoding: Encoding) -> Usage {
+    pub fn build(&self, flags: &[&str], encoding: Encoding) -> Usage {
         let _ = fs::remove_file(&self.table);
         let output = ["--encoding", encoding.name(), "-o", &self.table];
         self.run(&[&["build"], flags, &output].concat())
     }
 
-    fn file(&self) -> TableFile<'static> {
+    pub fn file(&self) -> TableFile<'static> {
         // SAFETY: nothing else knows of the file, and a build replaces it by a rename.
         unsafe { TableFile::map(&self.table) }.unwrap()
     }
@@ -49,7 +49,7 @@ impl Example {
     }
 
     /// The game has so many positions.
-    fn report(&self, work: &str, usage: &Usage, positions: u64) {
+    pub fn report(&self, work: &str, usage: &Usage, positions: u64) {
         let file = self.file();
         let bytes = file.as_bytes().len() as u64;
         let (time, memory) = (Time(usage.seconds), Rounded(usage.peak_megabytes));

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use retrotab::internal::MOST_LINKS;
 use retrotab::{Encoding, Index, MAX_VALUE, PositionError};
 
 use crate::ByteCount;
@@ -54,6 +55,27 @@ pub enum BuildError {
         "tier {tier} has moves within it and {positions} unfinished positions, which is past the limit; give the game more tiers"
     )]
     TierTooLarge { tier: u64, positions: u64 },
+    #[error(
+        "not enough memory: a game with dice is solved in memory, and at tier {tier}, of {positions} unfinished positions, it outgrew the {} available; more tiers or transient positions would take less",
+        ByteCount(*available)
+    )]
+    DiceOutgrown {
+        tier: u64,
+        positions: u64,
+        available: u64,
+    },
+    #[error("a game with dice cannot be solved over MPI; build it in one process")]
+    DiceOnSeveralMachines,
+    #[error("expected a tolerance above 0, found {tolerance}")]
+    BadTolerance { tolerance: f64 },
+    #[error(
+        "cannot prove the values to within {tolerance:e}: rounding leaves an error of up to {least:.1e}, most of all at position {position}; ask for a tolerance above that"
+    )]
+    ToleranceTooFine {
+        tolerance: f64,
+        least: f64,
+        position: String,
+    },
     #[error("the build's working files were changed while it ran")]
     WorkChanged,
     #[error("{game} has no `{encoding}` encoding; use `{instead}`")]
@@ -121,6 +143,23 @@ pub enum Fault {
     ThrowWithoutDice,
     #[error("it is transient, which only a game with the scoring `expected` may be")]
     TransientWithoutDice,
+    #[error("it is transient, and play can come back to it through transient positions alone")]
+    TransientCycle,
+    #[error("the transient positions that follow it have more than {MOST_LINKS} moves")]
+    TurnTooLong,
+    #[error("expected a weight from 1 to {}, found {weight}", u32::MAX)]
+    BadWeight { weight: i64 },
+    #[error(
+        "a move's score is past the limit of -{0} to {0} for a game with dice",
+        i32::MAX
+    )]
+    ScoreTooLargeForDice,
+    #[error("the sum of the scores has no limit: from here one side can gain for ever")]
+    EndlessGain,
+    #[error(
+        "its value cannot be bounded: best play from here goes round for ever with a sum that has no limit, or it lasts too long to solve"
+    )]
+    Unsettled,
     #[error("a move scores {score}, but {WHICH_SCORING}")]
     UnstatedScore { score: i64 },
     #[error("its result is {result} and that of {other} is {other_result}, but {WHICH_SCORING}")]

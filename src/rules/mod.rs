@@ -44,6 +44,8 @@ mod puzzle;
 mod scoring;
 pub(crate) mod stored;
 mod summary;
+#[cfg(feature = "alloc")]
+pub(crate) mod turn;
 
 use core::fmt::Debug;
 use core::hash::Hash;

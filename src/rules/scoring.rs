@@ -105,8 +105,9 @@ impl Scoring {
         if mean < 0.0 { -size } else { size }
     }
 
+    /// The inverse of [`Scoring::of_mean`].
     #[inline]
-    fn mean_of(score: i64) -> f64 {
+    pub fn mean_of(score: i64) -> f64 {
         let size = f64::from_bits(score.unsigned_abs());
         if score < 0 { -size } else { size }
     }

@@ -14,7 +14,9 @@ fn moved(set: u64, columns: u32, to: impl Fn(u32, u32) -> (u32, u32)) -> u64 {
 #[test]
 fn images_agree_with_moving_each_cell() {
     let mut random = Random(1);
-    for (columns, rows) in (1..=26).flat_map(|columns| (1..=64 / columns).map(move |it| (columns, it))) {
+    for (columns, rows) in
+        (1..=26).flat_map(|columns| (1..=64 / columns).map(move |it| (columns, it)))
+    {
         let grid = Grid::new(columns, rows);
         for _ in 0..20 {
             let sets = [(); 2].map(|()| random.below(u64::MAX) >> (64 - columns * rows));
@@ -46,9 +48,15 @@ fn a_grid_reads_what_it_prints_and_no_other_shape() {
         assert_eq!(parse(text), Ok([0b000_001, 0b110_000]));
     }
     for text in ["", "X./../OO", "X../.OO/", "X.../OO", "X...OO."] {
-        assert_eq!(parse(text).unwrap_err(), "expected 2 rows of 3 cells, as .../...");
+        assert_eq!(
+            parse(text).unwrap_err(),
+            "expected 2 rows of 3 cells, as .../..."
+        );
     }
-    assert_eq!(parse("X../.é.").unwrap_err(), "expected one of XO. at b2, found é");
+    assert_eq!(
+        parse("X../.é.").unwrap_err(),
+        "expected one of XO. at b2, found é"
+    );
 }
 
 #[test]

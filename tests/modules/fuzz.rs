@@ -45,11 +45,17 @@ fn edited(bytes: &[u8]) -> Canned {
 /// A message may quote the module, but never lets it control a terminal.
 fn tell(error: impl ToString) {
     let message = error.to_string();
-    assert!(!message.contains(|it: char| it.is_control() && it != '\n'), "{message:?}");
+    assert!(
+        !message.contains(|it: char| it.is_control() && it != '\n'),
+        "{message:?}"
+    );
 }
 
 fn ask_everything(game: &dyn AnyGame) -> Result<(), Error> {
-    game.starts().take(100).filter_map(Result::err).for_each(tell);
+    game.starts()
+        .take(100)
+        .filter_map(Result::err)
+        .for_each(tell);
     let mut position = game.start()?;
     for turn in 0..4 {
         let (key, mut expansion) = (position.node().key, Expansion::default());
@@ -60,10 +66,18 @@ fn ask_everything(game: &dyn AnyGame) -> Result<(), Error> {
         }
         let _ = game.digest(&position).map_err(tell);
         let _ = game.picture(&position).map_err(tell);
-        let _ = game.line(&position).and_then(|line| game.parse(&line)).map_err(tell);
+        let _ = game
+            .line(&position)
+            .and_then(|line| game.parse(&line))
+            .map_err(tell);
         if let (Ok(labels), Ok(diagram)) = (game.labels(&position), game.diagram(&position)) {
             let points = diagram.map_or(0, |diagram| diagram.points.len());
-            assert!(labels.iter().flat_map(|it| &it.points).all(|&it| it < points));
+            assert!(
+                labels
+                    .iter()
+                    .flat_map(|it| &it.points)
+                    .all(|&it| it < points)
+            );
         }
         let successors = game.successors(&position)?;
         match successors.iter().cycle().nth(turn) {

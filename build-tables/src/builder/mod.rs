@@ -39,6 +39,7 @@ pub struct Builder<'a> {
     vectors: Level,
     exchange: &'a dyn Exchange,
     extra_starts: Vec<Position>,
+    tolerance: Option<f64>,
 }
 
 impl Default for Builder<'_> {
@@ -58,6 +59,7 @@ impl<'a> Builder<'a> {
             vectors: Level::new(),
             exchange: &Alone,
             extra_starts: Vec::new(),
+            tolerance: None,
         }
     }
 
@@ -100,6 +102,14 @@ impl<'a> Builder<'a> {
         self.extra_starts.sort_by_key(|start| start.node().key);
         self.extra_starts.dedup_by_key(|start| start.node().key);
         self
+    }
+
+    /// Sets the greatest error of a value in a game with dice. By default it is 1e-7 of the range
+    /// of the values. A larger one makes a smaller table. The values of other games are exact.
+    #[must_use]
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        let tolerance = Some(tolerance);
+        Builder { tolerance, ..self }
     }
 
     /// Shares a game that is given by its rules with other processes.

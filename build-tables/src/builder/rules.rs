@@ -17,6 +17,12 @@ use crate::{BuildError, Cost};
 
 impl Buildable for dyn AnyGame + '_ {
     fn foreseen_cost(&self, builder: &Builder<'_>) -> Result<Cost, BuildError> {
+        if let Some(tolerance) = builder
+            .tolerance
+            .filter(|&it| !(it.is_normal() && it > 0.0))
+        {
+            return Err(BuildError::BadTolerance { tolerance });
+        }
         encoding(self, builder).map(|_| Cost::UNKNOWN)
     }
 
@@ -36,6 +42,7 @@ impl Buildable for dyn AnyGame + '_ {
             },
             exchange: builder.exchange,
             extra_starts: &builder.extra_starts,
+            tolerance: builder.tolerance,
             force: builder.force,
         };
         graph::solve(self, Goal::Cost(&mut writer, encoding, &mut cost), site)?;
@@ -58,7 +65,8 @@ impl Buildable for dyn AnyGame + '_ {
         audit.before_solving()?;
         // The fingerprint also notices a change in data that the rules load.
         let fingerprint = any::fingerprint(self)?;
-        let digest = any::digest(&(fingerprint, &starts)) as u64;
+        let tolerance = builder.tolerance.map(f64::to_bits);
+        let digest = any::digest(&(fingerprint, &starts, tolerance)) as u64;
         let tied =
             |journal: Option<Journal>| journal.map(|it| tied_to_code(it, self).tied_to(digest));
 
@@ -82,6 +90,7 @@ impl Buildable for dyn AnyGame + '_ {
             },
             exchange: builder.exchange,
             extra_starts: &builder.extra_starts,
+            tolerance: builder.tolerance,
             force: builder.force,
         };
         let positions = graph::solve(self, goal, site)?;

@@ -8,6 +8,7 @@ use retrotab::internal::shards::{MOST_SHARD_BITS, Shard};
 
 use super::archive::{Archive, Part, Tier};
 use super::exchange::{Parcel, in_turn, words_in};
+use super::expected::Folder;
 use super::graph::{Graph, Tally, narrow, wide};
 use super::key_table::KeySet;
 use super::outbox::Outbox;
@@ -141,12 +142,14 @@ impl<'r, const N: usize> Solver<'r, '_, N> {
             .map(|start| start.map(|it| *it.node()))
             .chain(extra)
             .peekable();
+        let mut folder = Folder::default();
         while starts.peek().is_some() {
             let mut out = Outbox::new(&self.spares);
             for start in starts.by_ref().take(TASK_POSITIONS) {
-                let Node { tier, key, .. } = start?;
-                if Some(tier) > last && exchange.holds(Shard::of(key, MOST_SHARD_BITS).number) {
-                    out.post_by_key(tier, key, &narrow::<N>(key));
+                for Node { tier, key, .. } in folder.stored_starts(game, start?)? {
+                    if Some(tier) > last && exchange.holds(Shard::of(key, MOST_SHARD_BITS).number) {
+                        out.post_by_key(tier, key, &narrow::<N>(key));
+                    }
                 }
             }
             self.receive(vec![out.seal(0)], 0, pending)?;

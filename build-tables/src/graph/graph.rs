@@ -6,6 +6,7 @@ use retrotab::MAX_VALUE;
 use retrotab::any::{AnyGame, Edge, Expansion, Kind, Node};
 use retrotab::rules::Scoring;
 
+use super::expected::Folder;
 use super::outbox::Outbox;
 use crate::{BuildError, Fault};
 
@@ -88,8 +89,12 @@ impl<'g, const N: usize> Graph<'g, N> {
     ) -> Result<(usize, Tally), BuildError> {
         let (mut unfinished, mut tally) = (0, Tally::default());
         let (mut at, mut expansion) = (0, Expansion::default());
+        let mut folder = Folder::default();
         while at < keys.len() && !out.is_full() {
             self.expand(&keys[at..], &mut expansion)?;
+            if self.scoring() == Scoring::Expected {
+                folder.fold(self.game, &mut expansion)?;
+            }
             for (node, edges) in expansion.iter() {
                 let key = wide(keys[at]);
                 self.check(tier, key, node, edges)

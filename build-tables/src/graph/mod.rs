@@ -12,6 +12,7 @@
 
 mod archive;
 mod exchange;
+pub mod expected;
 mod find;
 mod graph;
 mod key_table;
@@ -31,6 +32,7 @@ use crate::output::Writer;
 use crate::{BuildError, Cost, Progress};
 use archive::{Archive, Part};
 pub use exchange::{Alone, Conclusion, Exchange, Parcel};
+use expected::{Inspector, Precision};
 use graph::{Graph, wide};
 use outbox::Spares;
 use room::Room;
@@ -51,6 +53,8 @@ pub struct Site<'s> {
     pub exchange: &'s dyn Exchange,
     /// Positions to solve from, beside those of the game.
     pub extra_starts: &'s [Position],
+    /// The greatest error of an expected value, unless it is the usual one.
+    pub tolerance: Option<f64>,
     /// Whether to go on though the memory or the disk seems too small.
     pub force: bool,
 }
@@ -66,6 +70,8 @@ pub enum Goal<'g, 'w> {
     },
     /// Only find the positions, and say what solving them would take.
     Cost(&'g mut Writer<'w>, Encoding, &'g mut Cost),
+    /// Find the positions of a game with dice and the bounds on their values, and write no values.
+    Bounds(&'g mut Writer<'w>, &'g mut Inspector<'g>),
 }
 
 /// What so many threads hold beside the positions, mostly as the parcels of a round.
@@ -75,6 +81,10 @@ pub fn memory_of_threads(threads: usize) -> u64 {
 
 /// Returns the positions that play reaches. The caller adds its own sections, and ends the table.
 pub fn solve(game: &dyn AnyGame, goal: Goal<'_, '_>, site: Site<'_>) -> Result<u64, BuildError> {
+    let is_alone = (0..SHARDS).all(|shard| site.exchange.holds(shard));
+    if game.identity().scoring == Scoring::Expected && !is_alone {
+        return Err(BuildError::DiceOnSeveralMachines);
+    }
     let room = Room::new(memory_of_threads(site.context.workers.count()), site.force);
     match game.identity().has_wide_keys {
         false => Solver::new(&Graph::<1>::new(game), &room, site).run(goal),
@@ -89,6 +99,8 @@ struct Solver<'r, 's, const N: usize> {
     spares: Spares,
     site: Site<'s>,
     progress: Progress,
+    /// That of the expected values, once they are known.
+    precision: Option<Precision>,
 }
 
 impl<'r, 's, const N: usize> Solver<'r, 's, N> {
@@ -99,6 +111,7 @@ impl<'r, 's, const N: usize> Solver<'r, 's, N> {
             spares: Spares::default(),
             site,
             progress: Progress::of_slots(0, 0, 0),
+            precision: None,
         }
     }
 
@@ -115,12 +128,21 @@ impl<'r, 's, const N: usize> Solver<'r, 's, N> {
     fn reach(&mut self, goal: Goal<'_, '_>) -> Result<(), BuildError> {
         let scoring = self.graph.scoring();
         match goal {
-            Goal::Keyed(writer) => self.solved(writer)?.finish(scoring),
+            Goal::Keyed(writer) => {
+                self.solved(writer)?.finish(scoring)?;
+                self.precision.map_or(Ok(()), |it| it.write(writer))
+            }
             Goal::Keyless { table, scratch } => {
                 let mut keyed = self.solved(scratch)?;
                 let mut keyless = Archive::resume(table, &mut self.site)?;
                 self.drop_keys(&mut keyed, &mut keyless)?;
-                keyless.finish(scoring)
+                keyless.finish(scoring)?;
+                self.precision.map_or(Ok(()), |it| it.write(table))
+            }
+            Goal::Bounds(writer, inspect) => {
+                let mut archive = Archive::resume(writer, &mut self.site)?;
+                self.find(&mut archive)?;
+                self.find_bounds(&mut archive, inspect).map(drop)
             }
             Goal::Cost(writer, encoding, cost) => {
                 let mut archive = Archive::resume(writer, &mut self.site)?;
@@ -138,7 +160,7 @@ impl<'r, 's, const N: usize> Solver<'r, 's, N> {
         let mut archive = Archive::resume(writer, &mut self.site)?;
         self.find(&mut archive)?;
         match self.graph.scoring() {
-            Scoring::Expected => return Err(BuildError::Game(retrotab::Error::Unsupported)),
+            Scoring::Expected => self.precision = Some(self.settle_expected(&mut archive)?),
             _ => self.settle(&mut archive)?,
         }
         Ok(archive)

@@ -44,6 +44,18 @@ impl Room {
         self.most_held.load(Relaxed)
     }
 
+    /// Checks that so much can be held outside any pile. A refusal has what is available.
+    pub fn admit_in_all(&self, bytes: u64) -> Result<(), u64> {
+        if self.force || bytes < ASK_EVERY {
+            return Ok(());
+        }
+        let at_first = || crate::machine::available_memory().unwrap_or(u64::MAX);
+        match *self.ceiling.get_or_init(at_first) {
+            available if bytes + self.held() > available => Err(available),
+            _ => Ok(()),
+        }
+    }
+
     fn admit(&self, bytes: u64) -> Result<(), BuildError> {
         if self.force || self.taken_unasked.fetch_add(bytes, Relaxed) + bytes < ASK_EVERY {
             return Ok(());

@@ -7,7 +7,7 @@ use retrotab::internal::low_ones;
 use retrotab::internal::shards::Shard;
 use retrotab::internal::shards::column::{COUNT_BITS, WIDTH_BITS};
 use retrotab::internal::shards::keys::{BLOCK_KEYS, EXACT, MOST_ORDER, code};
-use retrotab::internal::shards::values::{DIGIT_BITS, digits, hash, placed, zigzag};
+use retrotab::internal::shards::values::{DIGIT_BITS, RUN_WIDTH, digits, hash, placed, zigzag};
 use rustc_hash::FxHashMap;
 
 use crate::retrieval;
@@ -16,6 +16,8 @@ use crate::retrieval;
 const SMALL_GAPS: usize = 1 << 13;
 /// A gap has one if it would otherwise take more bits than this in all.
 const ENTRY_PAYS_FROM: u64 = 48;
+/// So few scores are always listed.
+const FEW_SCORES: usize = 64;
 
 /// The blob of a shard's keys, which come in ascending order.
 pub fn keys<'k, K: Copy>(shard: Shard, keys: &'k [K], wide: impl Fn(K) -> u128) -> Vec<u64> {
@@ -129,7 +131,7 @@ pub fn keyless(
     vectors: Level,
 ) -> Vec<u64> {
     let (mut blob, ranks) = palette(scores);
-    let digits = digits(ranks.iter().max().map_or(0, |&most| u64::from(most) + 1));
+    let digits = digits(ranks.iter().max().map_or(0, |&most| most + 1));
     let attempt = |salt| {
         let hashes = keys.clone().map(|key| hash(key, salt));
         let mut members = Vec::from_iter(hashes.zip(ranks.iter().copied()));
@@ -141,7 +143,7 @@ pub fn keyless(
             let mut keys = retrieval::Keys::default();
             for &(hash, rank) in &members {
                 let symbol = (rank >> (digit * DIGIT_BITS)) % (1 << DIGIT_BITS);
-                keys.push(placed(hash), symbol);
+                keys.push(placed(hash), symbol as u32);
             }
             keys.encode(vectors)
         };
@@ -161,18 +163,34 @@ pub fn keyless(
     blob.finish()
 }
 
-/// A blob that starts with the scores in the order of their first use, and the rank of each.
-fn palette(scores: &[i64]) -> (Bits, Vec<u32>) {
+/// A blob that starts with the palette, and the rank of each score. The palette lists the scores in
+/// the order of their first use, unless a run is smaller.
+fn palette(scores: &[i64]) -> (Bits, Vec<u64>) {
     let (mut listed, mut known) = (Vec::new(), FxHashMap::default());
     let rank = |&score: &i64| {
         *known.entry(score).or_insert_with(|| {
             listed.push(zigzag(score));
-            listed.len() as u32 - 1
+            listed.len() as u64 - 1
         })
     };
     let (mut blob, ranks) = (Bits::default(), scores.iter().map(rank).collect());
     blob.column(listed.iter().map(|&score| score.into()));
-    (blob, ranks)
+    if listed.len() <= FEW_SCORES {
+        return (blob, ranks);
+    }
+    let least = scores.iter().copied().fold(i64::MAX, i64::min);
+    let offsets = scores.iter().map(|score| score.abs_diff(least));
+    let last = offsets.clone().fold(0, u64::max);
+    let bits_of_ranks = |last: u64| scores.len() as u64 * u64::from(last.ilog2() + 1);
+    if blob.len() + bits_of_ranks(listed.len() as u64 - 1) <= bits_of_ranks(last) {
+        return (blob, ranks);
+    }
+    let mut run = Bits::default();
+    run.push(0, COUNT_BITS);
+    run.push(RUN_WIDTH.into(), WIDTH_BITS);
+    run.push(least as u64, RUN_WIDTH);
+    run.push(last + 1, RUN_WIDTH);
+    (run, offsets.collect())
 }
 
 /// A blob being written.

@@ -10,6 +10,7 @@
 
 mod blocks;
 mod boards;
+mod expected;
 mod reached;
 
 use std::ops::{ControlFlow, Range};
@@ -18,7 +19,7 @@ use retrotab::any::{AnyIndex, Position};
 use retrotab::built_in::BuiltInGame;
 use retrotab::internal::block::StoredBlocks;
 use retrotab::internal::{BitPatterns, Playable, Random, Recomputed};
-use retrotab::{AnyTable, GridGame, Side, Table, Worth, tictactoe};
+use retrotab::{AnyTable, Side, Table, Worth, tictactoe};
 
 use crate::Progress;
 use crate::progress::Watcher;
@@ -60,6 +61,19 @@ pub enum VerifyError {
         "wrong move at position {position}: the table's is not the first of the best; build it again"
     )]
     WrongMove { position: String },
+    #[error(
+        "wrong value at position {position}: the table has {found} with an error of at most {error:e}, but the rules give {expected}; build it again"
+    )]
+    PastTheError {
+        position: String,
+        expected: f64,
+        found: f64,
+        error: f64,
+    },
+    #[error("the bounds that were found for position {position} do not follow from the rules")]
+    BoundUnproven { position: String },
+    #[error("cannot find the bounds that would prove the table: {0}")]
+    NoBounds(Box<crate::BuildError>),
     #[error("the proof was stopped")]
     Stopped,
     #[error("the table counts {found} {what}, but the rules give {expected}; build it again")]
@@ -241,29 +255,34 @@ fn share_out<T: Send>(
 /// Checks that a position has its result, or the best of its moves, and that a stored move is the
 /// first of the best. Returns its score.
 fn prove_position(table: &AnyTable<'_>, position: &Position) -> Result<i64, VerifyError> {
-    let recomputed = Recomputed::at(table.game(), table.source(), position)?;
-    if recomputed.holds() {
-        return Ok(recomputed.found);
-    }
-    let [expected, found] =
-        [recomputed.expected, recomputed.found].map(|score| table.game().present(position, score));
-    let (mover, position) = (position.node().mover, table.rules().describe(position));
-    Err(match recomputed.found == recomputed.expected {
-        true => VerifyError::WrongMove { position },
-        false => VerifyError::WrongValue {
-            position,
-            mover,
-            expected,
-            found,
-        },
-    })
+    prove_described(table, position, || table.rules().describe(position))
 }
 
 /// The same for an admitted position of a built-in game.
-fn prove<G: GridGame>(table: &Table<'_, G>, position: G::Position) -> Result<(), VerifyError> {
-    if Recomputed::at(table.game(), table.source(), &position)?.holds() {
-        return Ok(());
+fn prove<G: BitPatterns>(table: &Table<'_, G>, position: G::Position) -> Result<(), VerifyError> {
+    prove_described(table, &position, || position.to_string()).map(drop)
+}
+
+fn prove_described<G: Playable<Value: Into<Worth>>>(
+    table: &Table<'_, G>,
+    position: &G::Position,
+    describe: impl FnOnce() -> String,
+) -> Result<i64, VerifyError> {
+    let game = table.game();
+    let recomputed = Recomputed::at(game, table.source(), position)?;
+    let (expected, found) = (recomputed.expected, recomputed.found);
+    if recomputed.holds() {
+        return Ok(found);
     }
-    let position = Position::of_indexed(table.game(), position);
-    G::with_erased(table, |table| prove_position(table, &position).map(drop))?
+    Err(match found == expected {
+        true => VerifyError::WrongMove {
+            position: describe(),
+        },
+        false => VerifyError::WrongValue {
+            position: describe(),
+            mover: game.mover(position),
+            expected: game.present(position, expected).into(),
+            found: game.present(position, found).into(),
+        },
+    })
 }

@@ -5,6 +5,9 @@ mod common;
 #[path = "../../../examples/connect_four.rs"]
 #[allow(dead_code, reason = "its main")]
 mod connect_four;
+#[path = "../../../examples/cube.rs"]
+#[allow(dead_code, reason = "its main")]
+mod cube;
 #[path = "../../../examples/dobutsu.rs"]
 #[allow(dead_code, reason = "its main")]
 mod dobutsu;
@@ -17,8 +20,15 @@ mod kalah;
 #[path = "../../../examples/tapatan.rs"]
 #[allow(dead_code, reason = "its main")]
 mod tapatan;
+#[path = "../../../examples/ur.rs"]
+#[allow(dead_code, reason = "its main")]
+mod ur;
+#[path = "../../../examples/yahtzee.rs"]
+#[allow(dead_code, reason = "its main")]
+mod yahtzee;
 
 mod cost;
+mod dice;
 mod exactness;
 mod facts;
 mod fuzz;

@@ -81,7 +81,7 @@ impl Blob for &[u8] {
 pub(super) struct Column {
     start: u64,
     pub count: u64,
-    width: u32,
+    pub width: u32,
 }
 
 impl Column {

@@ -6,6 +6,7 @@
 //! "tiers   "  scoring, wins, draws, losses, tiers | a record for each tier | an entry for each shard
 //! a record    the tier's number, its shard bits, and the offset of its first entry
 //! an entry    the start and end of a shard's keys | the start and end of its values
+//! "bound   "  under `expected` only: the step of the stored values, and the bound on their error
 //! ```
 
 pub mod column;
@@ -13,6 +14,7 @@ pub mod keys;
 pub mod values;
 
 use super::section::Name;
+use crate::rules::Scoring;
 use crate::table::source::{Source, Span};
 use crate::{Encoding, Error, PositionError};
 use column::Blob;
@@ -20,6 +22,8 @@ use keys::Keys;
 
 pub const SHARDS: Name = *b"shards  ";
 pub const TIERS: Name = *b"tiers   ";
+/// Two f64: what one unit of a stored value stands for, and the bound on every value's error.
+pub const BOUND: Name = *b"bound   ";
 /// The fingerprint of the rules, as a u64. Older tables lack it.
 pub const SAMPLE: Name = *b"sample  ";
 /// The key of each start that a build added to those of the rules, as a u128.
@@ -82,7 +86,7 @@ impl Shard {
 pub struct Tiers<'t> {
     tiers: Span<'t>,
     shards: Span<'t>,
-    has_keys: bool,
+    source: Source<'t>,
 }
 
 impl<'t> Tiers<'t> {
@@ -92,7 +96,7 @@ impl<'t> Tiers<'t> {
         Ok(Tiers {
             tiers: source.section(TIERS)?,
             shards: source.section(SHARDS)?,
-            has_keys: source.encoding() == Encoding::Fast,
+            source,
         })
     }
 
@@ -111,6 +115,20 @@ impl<'t> Tiers<'t> {
     /// The score of an unfinished position, from its mover's side. With no keys, a position that
     /// play cannot reach gets noise.
     pub fn score(self, tier: u64, key: u128) -> Result<i64, Error> {
+        let stored = self.stored(tier, key)?;
+        match self.tiers.word(0)? == Scoring::Expected as u64 {
+            true => Ok(Scoring::of_mean(stored as f64 * self.step()?)),
+            false => Ok(stored),
+        }
+    }
+
+    /// The distance between the expected values that the table can hold.
+    pub fn step(self) -> Result<f64, Error> {
+        Ok(f64::from_bits(self.source.section(BOUND)?.word(0)?))
+    }
+
+    #[inline]
+    fn stored(self, tier: u64, key: u128) -> Result<i64, Error> {
         let is_earlier = |nth| Ok::<_, Error>(self.record(nth)?.word(0)? <= tier);
         let nth = last_where(self.count()?, is_earlier)?.ok_or(PositionError::NotInTable)?;
         let (number, bits) = self.nth(nth)?;
@@ -119,7 +137,7 @@ impl<'t> Tiers<'t> {
         }
         let shard = Shard::of(key, bits);
         let values = self.blob(nth, shard, 16)?;
-        if !self.has_keys {
+        if self.source.encoding() != Encoding::Fast {
             return values::retrieve(values, key);
         }
         let slot = self.keys(nth, shard)?.slot(key)?;

@@ -6,6 +6,9 @@
 //! tiny   palette | zeros to a whole byte | salt: u32 | for each digit: length: u32, a structure
 //! ```
 //!
+//! Where most scores differ, as expected values do, the palette is a *run* of all the integers
+//! from the least score up: an empty column of width [`RUN_WIDTH`], the least score, and the count.
+//!
 //! Under `tiny` a [retrieval structure](retrieval) gives each digit of a rank, the lowest first.
 
 use super::column::{Blob, Column};
@@ -21,25 +24,60 @@ pub fn zigzag(score: i64) -> u64 {
     (score << 1 ^ score >> 63) as u64
 }
 
-#[inline(always)]
-fn score_of<B: Blob>(blob: B, palette: Column, rank: u64) -> Result<i64, B::Error> {
-    let listed = palette.get(blob, rank)? as u64;
-    Ok((listed >> 1) as i64 ^ -((listed & 1) as i64))
+/// The width of the column that marks a run, and of the two numbers that follow it.
+pub const RUN_WIDTH: u32 = 64;
+
+#[derive(Clone, Copy, Debug)]
+struct Palette {
+    column: Column,
+    /// The least score of a run.
+    least: Option<i64>,
+    count: u64,
+    /// The bit that follows it.
+    end: u64,
+}
+
+impl Palette {
+    #[inline(always)]
+    fn open<B: Blob>(blob: B) -> Result<Palette, B::Error> {
+        let column = Column::open(blob, 0)?;
+        let (mut least, mut count, mut end) = (None, column.count, column.end());
+        if count == 0 && column.width == RUN_WIDTH {
+            let both = blob.number(end, 2 * RUN_WIDTH)?;
+            (least, count) = (Some(both as i64), (both >> RUN_WIDTH) as u64);
+            end += u64::from(2 * RUN_WIDTH);
+        }
+        Ok(Palette {
+            column,
+            least,
+            count,
+            end,
+        })
+    }
+
+    #[inline(always)]
+    fn score<B: Blob>(self, blob: B, rank: u64) -> Result<i64, B::Error> {
+        if let Some(least) = self.least {
+            return Ok(least.wrapping_add_unsigned(rank));
+        }
+        let listed = self.column.get(blob, rank)? as u64;
+        Ok((listed >> 1) as i64 ^ -((listed & 1) as i64))
+    }
 }
 
 /// The values of a `fast` table.
 #[derive(Clone, Copy, Debug)]
 pub struct Listed<B> {
     blob: B,
-    palette: Column,
+    palette: Palette,
     ranks: Column,
 }
 
 impl<B: Blob> Listed<B> {
     #[inline]
     pub fn open(blob: B) -> Result<Self, B::Error> {
-        let palette = Column::open(blob, 0)?;
-        let ranks = Column::open(blob, palette.end())?;
+        let palette = Palette::open(blob)?;
+        let ranks = Column::open(blob, palette.end)?;
         Ok(Listed {
             blob,
             palette,
@@ -50,7 +88,7 @@ impl<B: Blob> Listed<B> {
     #[inline(always)]
     pub fn get(&self, slot: u64) -> Result<i64, B::Error> {
         let rank = self.ranks.get(self.blob, slot)?;
-        score_of(self.blob, self.palette, rank as u64)
+        self.palette.score(self.blob, rank as u64)
     }
 }
 
@@ -78,11 +116,11 @@ pub fn placed(hash: u64) -> Key {
 
 /// A key's score in a `tiny` table.
 pub(super) fn retrieve(blob: Span<'_>, key: u128) -> Result<i64, Error> {
-    let palette = Column::open(blob, 0)?;
+    let palette = Palette::open(blob)?;
     if palette.count == 0 {
         return Err(PositionError::NotInTable.into());
     }
-    let (mut at, mut rank) = (palette.end().div_ceil(8), 0);
+    let (mut at, mut rank) = (palette.end.div_ceil(8), 0);
     let [salt] = retrieval::numbers(blob, at)?;
     at += 4;
     for digit in 0..digits(palette.count) {
@@ -94,7 +132,7 @@ pub(super) fn retrieve(blob: Span<'_>, key: u128) -> Result<i64, Error> {
     }
     // The digits of a stray key need not make a rank, and that is no sign of damage.
     match rank < palette.count {
-        true => score_of(blob, palette, rank),
+        true => palette.score(blob, rank),
         false => Err(PositionError::NotInTable.into()),
     }
 }
