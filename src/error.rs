@@ -66,6 +66,9 @@ pub enum Error {
         "a `tiny` table has no keys, so it answers only positions that are reached by playing from the start; for any other, use `fast`"
     )]
     NoKeys,
+    #[cfg(not(feature = "alloc"))]
+    #[error("working out a transient position needs the `alloc` feature")]
+    Transient,
     #[cfg(feature = "alloc")]
     #[error("a game's name is 1 to 32 printable ASCII characters, found {0:?}")]
     BadName(alloc::string::String),

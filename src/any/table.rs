@@ -236,21 +236,21 @@ impl<'a> AnyTable<'a> {
     /// list, and those that the build added.
     pub fn starts(&self) -> impl Iterator<Item = Result<Position, Error>> {
         let rules = self.rules();
+        let all = [rules.start()].into_iter().chain(self.added_starts());
+        (all.chain(rules.starts())).map(|start| Ok(self.game().vouch_for(start?)))
+    }
+
+    /// Those of its [starts](AnyTable::starts) that the build added.
+    pub fn added_starts(&self) -> impl Iterator<Item = Result<Position, Error>> {
         let added = self.source().optional_section(STARTS);
         let added = added.and_then(|keys| keys.map_or(Ok(&[][..]), |keys| keys.bytes()));
         let (keys, damage) = match added {
             Ok(bytes) => (bytes.as_chunks().0, None),
             Err(damage) => (&[][..], Some(Err(damage))),
         };
-        let added = keys
-            .iter()
-            .map(|&key| rules.position(u128::from_le_bytes(key)));
-        let all = [rules.start()]
-            .into_iter()
-            .chain(added)
-            .chain(damage)
-            .chain(rules.starts());
-        all.map(|start| Ok(self.game().vouch_for(start?)))
+        let position = |&key| self.rules().position(u128::from_le_bytes(key));
+        let added = keys.iter().map(position).chain(damage);
+        added.map(|start| Ok(self.game().vouch_for(start?)))
     }
 
     /// Vouches for a position that was not reached by playing.
@@ -334,7 +334,9 @@ impl Playable for Erased<'_> {
     fn look_up(&self, source: Source<'_>, position: &Position) -> Result<i64, Error> {
         match &self.0 {
             Storage::ByIndex { game, .. } => game.score(source, position),
-            _ => stored::score(source, self.scoring(), position.node()),
+            _ => stored::score(source, self.scoring(), position.node(), &|keys, out| {
+                self.rules().expand(keys, out)
+            }),
         }
     }
 

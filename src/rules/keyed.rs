@@ -88,7 +88,16 @@ impl<R: Rules> Playable for Keyed<R> {
 
     #[inline]
     fn look_up(&self, source: Source<'_>, position: &R::Position) -> Result<i64, Error> {
-        stored::score(source, self.scoring(), &self.node(position))
+        stored::score(
+            source,
+            self.scoring(),
+            &self.node(position),
+            #[cfg(feature = "alloc")]
+            &|keys, out| {
+                out.fill(&self.0, keys);
+                Ok(())
+            },
+        )
     }
 
     #[cfg(feature = "std")]

@@ -28,12 +28,25 @@ pub fn check_rules(
     is_same.then_some(()).ok_or(Error::ChangedRules { game })
 }
 
-/// The score of a position, from the first player's side.
+/// The score of a position, from the first player's side. Only a transient one needs `expand`.
 #[inline]
-pub fn score(source: Source<'_>, scoring: Scoring, node: &Node) -> Result<i64, Error> {
+pub fn score(
+    source: Source<'_>,
+    scoring: Scoring,
+    node: &Node,
+    #[cfg(feature = "alloc")] expand: super::turn::Expand,
+) -> Result<i64, Error> {
     if node.kind.has_result() {
         return Ok(scoring.of_result(node.result));
     }
-    let for_mover = Tiers::of(source)?.score(node.tier, node.key)?;
+    let tiers = Tiers::of(source)?;
+    let stored = |node: &Node| tiers.score(node.tier, node.key);
+    let for_mover = match scoring == Scoring::Expected && node.is_transient {
+        false => stored(node)?,
+        #[cfg(feature = "alloc")]
+        true => super::turn::transient_score(node.key, expand, stored)?,
+        #[cfg(not(feature = "alloc"))]
+        true => return Err(Error::Transient),
+    };
     Ok(node.mover.orient(for_mover))
 }

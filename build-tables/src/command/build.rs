@@ -114,6 +114,9 @@ pub struct RulesFlags {
     /// Also solve from this position, as for a handicap. It may be given several times
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     from: Vec<String>,
+    /// With dice, the greatest error of a value. A larger one makes a smaller table [default: 1e-7 of the values' range]
+    #[arg(long, value_name = "ERROR", allow_hyphen_values = true)]
+    tolerance: Option<f64>,
     #[command(flatten)]
     common: Options,
 }
@@ -128,6 +131,7 @@ impl RulesFlags {
         };
         let starts = Result::<Vec<_>>::from_iter(self.from.iter().map(parse))?;
         let builder = self.common.builder(self.encoding).starts(starts);
+        let builder = self.tolerance.into_iter().fold(builder, Builder::tolerance);
         build(game, builder, &self.common, exchange, "")
     }
 }

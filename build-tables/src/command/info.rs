@@ -55,6 +55,9 @@ struct Info<'t> {
     for_mover: Option<Outcomes>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scoring: Option<&'static str>,
+    /// Only for a game with dice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<f64>,
     encoding: &'static str,
     bytes: u64,
     format_version: u32,
@@ -85,6 +88,7 @@ impl<'t> Info<'t> {
                 losses: it.losses,
             }),
             scoring: summary.map(|it| it.scoring.name()),
+            error: summary.and_then(|it| (it.scoring == Scoring::Expected).then_some(it.error)),
             encoding: file.encoding().name(),
             bytes: file.as_bytes().len() as u64,
             format_version: file.format_version(),
@@ -117,6 +121,9 @@ impl<'t> Info<'t> {
         }
         if let Some(scoring) = self.scoring {
             row("scoring", &scoring)?;
+        }
+        if let Some(error) = self.error {
+            row("error", &format!("at most {error:e}"))?;
         }
         row("encoding", &self.encoding)?;
         let (bytes, bits) = (self.bytes, 8.0 * self.bytes as f64 / self.positions as f64);

@@ -15,10 +15,9 @@
 
 use fearless_simd::Level;
 use retrotab::any::{AnyGame, Edge, Expansion, Kind, Node, Position};
-use retrotab::internal::Source;
 use retrotab::internal::shards::Tiers;
-use retrotab::rules::{Scoring, Summary};
-use retrotab::{Encoding, Error, TableFile};
+use retrotab::rules::Scoring;
+use retrotab::{AnyTable, Encoding};
 use rustc_hash::FxHashMap;
 
 use super::VerifyError;
@@ -35,17 +34,31 @@ type Interval = (i128, i128);
 
 const KEYS_A_TASK: usize = 1 << 8;
 
-/// Proves the table of a game with dice, which was solved from `extra_starts` as well as its own.
-pub fn prove(
-    game: &dyn AnyGame,
-    extra_starts: &[Position],
-    (file, source): (&TableFile<'_>, Source<'_>),
-    watcher: &mut Watcher<'_>,
-) -> Result<(), VerifyError> {
-    let (summary, table) = (
-        Summary::of(file)?.ok_or(Error::Unsupported)?,
-        Tiers::of(source)?,
-    );
+/// Checks a value against those that follow it. Each of the two may be out by the table's error.
+pub fn check_one_step(table: &AnyTable<'_>, position: Position) -> Result<(), VerifyError> {
+    let found = table.value(position.clone())?.real();
+    let mut moves = table.moves(position.clone())?;
+    let expected = match position.node().kind {
+        Kind::Chance => (moves.filter_map(|it| Some(it.probability? * it.value.real()))).sum(),
+        _ => moves.next().map_or(found, |best| best.value.real()),
+    };
+    let error = table.by_key()?.summary().error;
+    match (found - expected).abs() <= 2.0 * error {
+        true => Ok(()),
+        false => Err(VerifyError::PastTheError {
+            position: table.rules().describe(&position),
+            expected,
+            found,
+            error,
+        }),
+    }
+}
+
+/// Proves the table of a game with dice.
+pub fn prove(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
+    let (game, file, summary) = (table.rules(), table.file(), table.by_key()?.summary());
+    let extra_starts = &Result::<Vec<_>, _>::from_iter(table.added_starts())?;
+    let table = Tiers::of(table.source())?;
     let (step, error) = (table.step()?, summary.error);
     let (workers, mut failure) = (Workers::new(None), None);
     let (mut tally, mut unfinished) = ([0; 3], 0);

@@ -19,6 +19,7 @@ use retrotab::any::{AnyIndex, Position};
 use retrotab::built_in::BuiltInGame;
 use retrotab::internal::block::StoredBlocks;
 use retrotab::internal::{BitPatterns, Playable, Random, Recomputed};
+use retrotab::rules::Scoring;
 use retrotab::{AnyTable, Side, Table, Worth, tictactoe};
 
 use crate::Progress;
@@ -119,7 +120,10 @@ pub fn verify_deep<G: Playable + Sync>(
 
 fn prove_all(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
     let Some(index) = table.index() else {
-        return reached::prove(table, watcher);
+        return match table.scoring() {
+            Scoring::Expected => expected::prove(table, watcher),
+            _ => reached::prove(table, watcher),
+        };
     };
     // Some tables of the built-in games have a quicker proof of their own.
     match (table.built_in(), table.file().encoding().packed_blocks()) {
@@ -185,6 +189,9 @@ fn prove_stored_boards(
 /// A quick part of [`verify_deep`]: proves `count` positions from the values of their moves. Each
 /// is drawn from a game of random moves from a start, and the same call draws the same ones.
 ///
+/// With dice, it checks that each value is within twice the error of what its moves give. That
+/// catches changed rules, but only [`verify_deep`] proves the error.
+///
 /// # Errors
 ///
 /// As for [`verify_deep`], but only what is probed is looked at.
@@ -205,7 +212,11 @@ fn prove_sample(
     let work = |seeds: Range<u64>| {
         for seed in seeds.clone() {
             let start = &starts[(seed % starts.len() as u64) as usize];
-            prove_position(table, &drawn(table, start, seed)?)?;
+            let position = drawn(table, start, seed)?;
+            match table.scoring() {
+                Scoring::Expected => expected::check_one_step(table, position)?,
+                _ => drop(prove_position(table, &position)?),
+            }
         }
         Ok(seeds.end - seeds.start)
     };
