@@ -53,6 +53,10 @@ pub enum Error {
     )]
     NoRules { game: GameName },
     #[error(
+        "the table of {game} carries its rules as a module, but this program was compiled without the feature `modules`"
+    )]
+    NoEngine { game: GameName },
+    #[error(
         "expected a game that was solved from its rules, found a table of {game}, which has no keys"
     )]
     NotByKey { game: GameName },

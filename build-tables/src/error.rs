@@ -176,6 +176,10 @@ pub enum Fault {
     SameName { name: String },
     #[error("one of its moves has an empty name")]
     NamelessMove,
+    #[error(
+        "the module differs from the program's own rules in the {what}; compile it again from the same source"
+    )]
+    OtherModule { what: &'static str },
 }
 
 const WHICH_SCORING: &str = "the rules name no scoring; set it to `sum` if the players play for \

@@ -16,6 +16,8 @@
 //! |---|---|
 //! | `command` (default) | The `retrotab` command. Implies `files` and `input`. |
 //! | `files` | Building straight to a file, resuming, and refusing a build that will not fit. |
+//! | `modules` (default) | `build rules` and `--rules`, and tables that carry a WebAssembly module. |
+//! | `jit` | Compiles modules to machine code instead of interpreting them. |
 //! | `input` | Reading contest files and matrices as people save them. |
 //!
 //! A build script takes `default-features = false`, and compiles nothing of the command.
@@ -38,6 +40,7 @@ mod output;
 mod progress;
 mod prove;
 mod retrieval;
+mod same_rules;
 mod simd;
 mod walk;
 mod workers;

@@ -7,17 +7,25 @@ use alloc::vec::Vec;
 use super::{AnyGame, Expansion, Identity, Label, Position, Successor};
 use crate::Error;
 
-pub(super) struct NoRules(pub Identity);
+pub(super) struct NoRules {
+    pub identity: Identity,
+    /// Whether the table has its rules, but this program has no engine to run them.
+    pub has_module: bool,
+}
 
 impl NoRules {
     fn refuse<T>(&self) -> Result<T, Error> {
-        Err(Error::NoRules { game: self.0.name })
+        let game = self.identity.name;
+        Err(match self.has_module {
+            true => Error::NoEngine { game },
+            false => Error::NoRules { game },
+        })
     }
 }
 
 impl AnyGame for NoRules {
     fn identity(&self) -> &Identity {
-        &self.0
+        &self.identity
     }
 
     fn start(&self) -> Result<Position, Error> {

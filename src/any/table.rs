@@ -10,7 +10,9 @@ use super::text::AsDebug;
 use super::{AnyGame, Code, Identity, Node, Position, digest, from_bare_rules};
 use crate::built_in::BuiltInGame;
 use crate::format::header;
-use crate::format::shards::STARTS;
+use crate::format::shards::{MODULE, STARTS};
+#[cfg(feature = "modules")]
+use crate::module::Module;
 use crate::rules::{KeyTable, Rules, Scoring, Summary, stored};
 use crate::table::playable::{Playable, StepOf};
 use crate::table::source::Source;
@@ -85,13 +87,27 @@ impl<'a> Erased<'a> {
                 Erased::by_index(game, Some(built_in))
             });
         }
-        let no_rules = NoRules(Identity {
+        let module = Source::unchecked(file).optional_section(MODULE)?;
+        #[cfg(feature = "modules")]
+        if let Some(wasm) = module {
+            let parameters = Vec::from_iter(file.parameters());
+            let module = Module::of_table(wasm.verified()?, &parameters, file.positions())?;
+            // The module may be a stranger's, and need not be the game that the file names.
+            let Identity { name, scoring, .. } = *module.identity();
+            stored::check_identity(file, name.as_str(), parameters.into_iter(), scoring)?;
+            return Erased::by_key(file, Box::new(module));
+        }
+        let identity = Identity {
             name: file.header.game,
             parameters: file.parameters().collect(),
             scoring: summary.map_or(Scoring::Sum, |summary| summary.scoring),
             has_wide_keys: true,
             code: Code::Unknown,
-        });
+        };
+        let no_rules = NoRules {
+            identity,
+            has_module: module.is_some(),
+        };
         match summary {
             Some(_) => Erased::by_key(file, Box::new(no_rules)),
             None => Ok(Erased(Storage::Unknown(no_rules))),

@@ -11,8 +11,8 @@ use crate::Error;
 pub enum Fault {
     #[error("expected a WebAssembly module, but the rules do not start with its signature")]
     NotAModule,
-    #[error("the module has {found} bytes, and the most is {most}")]
-    TooLarge { found: usize, most: usize },
+    #[error("the module is past the limit of {most} bytes")]
+    TooLarge { most: usize },
     #[error("the module cannot be run: {0}")]
     Invalid(String),
     #[error(

@@ -84,7 +84,10 @@ impl Module {
     }
 
     /// Loads the module of a table that has these parameters and so many positions.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    ///
+    /// As for [`Module::new`].
     pub fn of_table(wasm: &[u8], values: &[i64], positions: u64) -> Result<Module, Error> {
         let mut module = Module::with_parameters(wasm, values)?;
         // Every start was solved, so a list that is far longer than the table is endless.
@@ -346,6 +349,14 @@ impl AnyGame for Module {
                 found => Err(format!("{found} points, where the start has {expected}")),
             }
         })
+    }
+
+    fn has_move_names(&self) -> bool {
+        true
+    }
+
+    fn is_interpreted(&self) -> bool {
+        !cfg!(feature = "jit")
     }
 
     fn carried(&self) -> Result<Option<Carried>, Error> {

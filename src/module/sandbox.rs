@@ -32,8 +32,7 @@ impl Program {
             return Err(Fault::NotAModule);
         }
         if wasm.len() > MOST_BYTES {
-            let (found, most) = (wasm.len(), MOST_BYTES);
-            return Err(Fault::TooLarge { found, most });
+            return Err(Fault::TooLarge { most: MOST_BYTES });
         }
         let module = compile(wasm).map_err(|error| Fault::Invalid(words_of(&error)))?;
         if let Some(import) = module.imports().next() {

@@ -15,16 +15,29 @@ pub fn check_rules(
     scoring: Scoring,
     fingerprint: impl FnOnce() -> Result<u64, Error>,
 ) -> Result<(), Error> {
+    check_identity(file, name, parameters, scoring)?;
+    match Source::unchecked(file).optional_section(SAMPLE)? {
+        Some(stored) if stored.verified()? != fingerprint()?.to_le_bytes() => {
+            let game = file.header.game;
+            Err(Error::ChangedRules { game })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The same for what the rules say of themselves, without playing them.
+pub fn check_identity(
+    file: &TableFile<'_>,
+    name: &str,
+    parameters: impl Iterator<Item = i64>,
+    scoring: Scoring,
+) -> Result<(), Error> {
     let game = file.header.game;
     let summary = Summary::of(file)?.ok_or(Error::NotByKey { game })?;
     if game.as_str() != name || !file.parameters().eq(parameters) {
         return Err(Error::OtherRules { game });
     }
-    let is_same = summary.scoring == scoring.in_effect()
-        && match Source::unchecked(file).optional_section(SAMPLE)? {
-            Some(stored) => stored.verified()? == fingerprint()?.to_le_bytes(),
-            None => true,
-        };
+    let is_same = summary.scoring == scoring.in_effect();
     is_same.then_some(()).ok_or(Error::ChangedRules { game })
 }
 

@@ -54,7 +54,7 @@ fn what_is_no_game_is_refused() {
     refused(&sound().wasm()[..90], "cannot be run");
     let mut huge = sound().wasm();
     huge.resize(Module::MOST_BYTES + 1, 0);
-    refused(&huge, "the most is 16777216");
+    refused(&huge, "limit of 16777216");
     let (version, has_import, pages) = (2, true, 1025);
     refused(&Canned { version, ..sound() }.wasm(), "upgrade retrotab");
     refused(

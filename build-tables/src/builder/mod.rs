@@ -11,7 +11,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use fearless_simd::Level;
-use retrotab::any::Position;
+use retrotab::any::{AnyGame, Position};
 use retrotab::internal::block::StoredBlocks;
 use retrotab::{Encoding, GameName};
 
@@ -40,6 +40,7 @@ pub struct Builder<'a> {
     exchange: &'a dyn Exchange,
     extra_starts: Vec<Position>,
     tolerance: Option<f64>,
+    module: Option<&'a dyn AnyGame>,
 }
 
 impl Default for Builder<'_> {
@@ -60,6 +61,7 @@ impl<'a> Builder<'a> {
             exchange: &Alone,
             extra_starts: Vec::new(),
             tolerance: None,
+            module: None,
         }
     }
 
@@ -110,6 +112,15 @@ impl<'a> Builder<'a> {
     pub fn tolerance(self, tolerance: f64) -> Self {
         let tolerance = Some(tolerance);
         Builder { tolerance, ..self }
+    }
+
+    /// Stores a module in the table of a game that is solved from its rules natively. The build
+    /// first checks that the two play alike.
+    #[cfg(feature = "modules")]
+    #[must_use]
+    pub fn module(self, module: &'a retrotab::module::Module) -> Self {
+        let module = Some(module as _);
+        Builder { module, ..self }
     }
 
     /// Shares a game that is given by its rules with other processes.

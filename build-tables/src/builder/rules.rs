@@ -13,7 +13,7 @@ use crate::graph::{self, Goal, Site};
 use crate::output::{self, Journal, Nowhere, Sink, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;
-use crate::{BuildError, Cost};
+use crate::{BuildError, Cost, same_rules};
 
 impl Buildable for dyn AnyGame + '_ {
     fn foreseen_cost(&self, builder: &Builder<'_>) -> Result<Cost, BuildError> {
@@ -63,6 +63,9 @@ impl Buildable for dyn AnyGame + '_ {
         let starts = Vec::from_iter(starts.flatten());
         let mut audit = Audit::new(self, &builder.extra_starts);
         audit.before_solving()?;
+        if let Some(module) = builder.module {
+            same_rules::check(self, module)?;
+        }
         // The fingerprint also notices a change in data that the rules load.
         let fingerprint = any::fingerprint(self)?;
         let tolerance = builder.tolerance.map(f64::to_bits);
@@ -96,7 +99,8 @@ impl Buildable for dyn AnyGame + '_ {
         let positions = graph::solve(self, goal, site)?;
         audit.after_solving(positions)?;
 
-        let carried = self.carried()?.map(|carried| match carried {
+        let carried = builder.module.unwrap_or(self).carried()?;
+        let carried = carried.map(|carried| match carried {
             Carried::Module(bytes) => (shards::MODULE, bytes),
             Carried::Record(bytes) => (shards::RECORD, bytes),
         });

@@ -18,6 +18,8 @@ use super::shared::bar::Bar;
 use super::shared::exit::tell;
 use super::shared::flags::named;
 use super::shared::interrupt;
+#[cfg(feature = "modules")]
+use super::shared::module_file;
 use super::shared::staircase_source::StaircaseSource;
 use crate::graph::{Alone, Exchange};
 use crate::{BuildError, Buildable, Builder, ByteCount};
@@ -30,7 +32,8 @@ use crate::{BuildError, Buildable, Builder, ByteCount};
 #[command(after_help = "\
 Examples:
   retrotab build tictactoe -o ttt.rtab
-  retrotab build staircase input.txt -o grid.rtab")]
+  retrotab build staircase input.txt -o grid.rtab
+  retrotab build rules game.wasm -o game.rtab")]
 pub struct Args {
     #[command(subcommand)]
     game: GameArgs,
@@ -67,6 +70,22 @@ Examples:
         scores: StaircaseSource,
         #[command(flatten)]
         options: BuiltInOptions,
+    },
+    /// Any game whose rules are a WebAssembly module, which the table then carries
+    #[cfg(feature = "modules")]
+    #[command(after_help = "\
+Examples:
+  retrotab build rules tapatan.wasm -o tapatan.rtab
+  retrotab build rules kalah.wasm --set pits=3 --encoding tiny -o kalah.rtab")]
+    Rules {
+        /// The module
+        #[arg(value_name = "GAME.wasm", value_hint = clap::ValueHint::FilePath)]
+        module: PathBuf,
+        /// Give one of the game's parameters another value than its default
+        #[arg(long, value_name = "NAME=N", value_parser = module_file::setting)]
+        set: Vec<(String, i64)>,
+        #[command(flatten)]
+        flags: RulesFlags,
     },
 }
 
@@ -107,7 +126,7 @@ impl Options {
 
 // The flags of a build from rules.
 #[derive(clap::Args)]
-pub struct RulesFlags {
+struct RulesFlags {
     /// fast: answers any position. tiny: far smaller, and answers what play has reached [default: fast]
     #[arg(long, ignore_case = true, value_parser = named(&[Encoding::Fast, Encoding::Tiny], Encoding::name))]
     encoding: Option<Encoding>,
@@ -121,8 +140,37 @@ pub struct RulesFlags {
     common: Options,
 }
 
-impl RulesFlags {
+// The same in a game's own command, which has its rules compiled in.
+#[derive(clap::Args)]
+pub struct NativeFlags {
+    /// Store this module of the same game in the table, which then needs nothing else to be played
+    #[cfg(feature = "modules")]
+    #[arg(long, value_name = "GAME.wasm", value_hint = clap::ValueHint::FilePath)]
+    rules: Option<PathBuf>,
+    #[command(flatten)]
+    flags: RulesFlags,
+}
+
+impl NativeFlags {
     pub fn build(&self, game: &dyn AnyGame, exchange: &dyn Exchange) -> Result<()> {
+        let builder = self.flags.builder(game)?;
+        #[cfg(feature = "modules")]
+        if let Some(path) = &self.rules {
+            let module = module_file::with_parameters(path, &game.identity().parameters)?;
+            return build(
+                game,
+                builder.module(&module),
+                &self.flags.common,
+                exchange,
+                "",
+            );
+        }
+        build(game, builder, &self.flags.common, exchange, "")
+    }
+}
+
+impl RulesFlags {
+    fn builder<'a>(&self, game: &dyn AnyGame) -> Result<Builder<'a>> {
         let parse = |text: &String| match game.parse(text.trim()) {
             Err(retrotab::Error::Text(reason)) if reason.is_empty() => {
                 bail!("--from needs a position, and this game's notation has no `parse`")
@@ -131,8 +179,7 @@ impl RulesFlags {
         };
         let starts = Result::<Vec<_>>::from_iter(self.from.iter().map(parse))?;
         let builder = self.common.builder(self.encoding).starts(starts);
-        let builder = self.tolerance.into_iter().fold(builder, Builder::tolerance);
-        build(game, builder, &self.common, exchange, "")
+        Ok(self.tolerance.into_iter().fold(builder, Builder::tolerance))
     }
 }
 
@@ -185,6 +232,11 @@ pub fn run(args: Args) -> Result<()> {
             let game = scores.read()?;
             let size = format!("\ngrid: {}x{}", game.rows(), game.columns());
             options.build(&game, &size)
+        }
+        #[cfg(feature = "modules")]
+        GameArgs::Rules { module, set, flags } => {
+            let game: &dyn AnyGame = &module_file::with_settings(&module, &set)?;
+            build(game, flags.builder(game)?, &flags.common, &Alone, "")
         }
     }
 }

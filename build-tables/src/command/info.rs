@@ -7,6 +7,7 @@ use anyhow::Result;
 use indicatif::HumanCount;
 use retrotab::AnyTable;
 use retrotab::built_in::BuiltInGame;
+use retrotab::internal::shards::{MODULE, RECORD};
 use retrotab::rules::Scoring;
 use serde::Serialize;
 
@@ -58,6 +59,9 @@ struct Info<'t> {
     /// Only for a game with dice.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<f64>,
+    /// The form in which the table carries its rules, if it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<&'static str>,
     encoding: &'static str,
     bytes: u64,
     format_version: u32,
@@ -74,6 +78,8 @@ impl<'t> Info<'t> {
     fn of(table: &'t AnyTable<'_>) -> Info<'t> {
         let (file, grid) = (table.file(), table.built_in().ok().map(BuiltInGame::grid));
         let summary = table.by_key().ok().map(|table| table.summary());
+        let has = |name| matches!(table.source().optional_section(name), Ok(Some(_)));
+        let forms = [(MODULE, "module"), (RECORD, "record")];
         Info {
             game: file.game_name(),
             rows: grid.map(|grid| grid.rows),
@@ -89,6 +95,7 @@ impl<'t> Info<'t> {
             }),
             scoring: summary.map(|it| it.scoring.name()),
             error: summary.and_then(|it| (it.scoring == Scoring::Expected).then_some(it.error)),
+            rules: forms.iter().find(|it| has(it.0)).map(|it| it.1),
             encoding: file.encoding().name(),
             bytes: file.as_bytes().len() as u64,
             format_version: file.format_version(),
@@ -124,6 +131,9 @@ impl<'t> Info<'t> {
         }
         if let Some(error) = self.error {
             row("error", &format!("at most {error:e}"))?;
+        }
+        if let Some(form) = self.rules {
+            row("rules", &format!("carried as a {form}"))?;
         }
         row("encoding", &self.encoding)?;
         let (bytes, bits) = (self.bytes, 8.0 * self.bytes as f64 / self.positions as f64);

@@ -9,7 +9,7 @@ use retrotab::any::from_rules;
 use retrotab::rules::Rules;
 use retrotab::{AnyTable, Encoding, Error, GameName, Notation, TableFile, Worth};
 
-use super::build::{self, Options, RulesFlags};
+use super::build::{self, NativeFlags, Options};
 use super::shared::exit::finish;
 use super::shared::flags::named;
 use super::shared::table_path::Opener;
@@ -150,7 +150,7 @@ impl<'p> Process<'p> {
     }
 
     /// This is not generic, so a user's crate does not compile it again at every edit.
-    fn serve_rules(&self, program: Program<'_, RulesFlags>) -> ExitCode {
+    fn serve_rules(&self, program: Program<'_, NativeFlags>) -> ExitCode {
         self.serve(program)
     }
 

@@ -10,6 +10,8 @@ pub mod gather;
 pub mod interrupt;
 pub mod json;
 pub mod lines;
+#[cfg(feature = "modules")]
+pub mod module_file;
 pub mod opened;
 pub mod picture;
 pub mod source;
