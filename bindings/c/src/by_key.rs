@@ -3,13 +3,12 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use retrotab::rules::KeyTable;
-use retrotab::{Error, Worth};
+use retrotab::Worth;
 
 use crate::arguments::{input, required, string};
 use crate::position::RETROTAB_NONE;
 use crate::probe::Outcome;
-use crate::status::Status;
+use crate::status::{Failure, Status};
 use crate::table::{Handle, guard_reading};
 
 /// An unfinished position of a game that was solved from its rules, as those rules number it.
@@ -56,7 +55,7 @@ pub extern "C" fn retrotab_value_by_key(
     key: Option<&Key>,
     value: Option<&mut MaybeUninit<Outcome>>,
 ) -> Status {
-    probe(table, key, value, KeyTable::value)
+    probe(table, key, false, value)
 }
 
 /// The same in either encoding, on your word that play from the start has led to the position and
@@ -67,23 +66,52 @@ pub extern "C" fn retrotab_value_by_reached_key(
     key: Option<&Key>,
     value: Option<&mut MaybeUninit<Outcome>>,
 ) -> Status {
-    probe(table, key, value, KeyTable::value_of_reached)
+    probe(table, key, true, value)
+}
+
+/// The expected value of a stored position of a game with dice, from its mover's side. `is_reached`
+/// gives your word, as in retrotab_value_by_reached_key().
+#[unsafe(no_mangle)]
+pub extern "C" fn retrotab_expected_by_key(
+    table: Option<&Handle>,
+    key: Option<&Key>,
+    is_reached: bool,
+    value: Option<&mut MaybeUninit<f64>>,
+) -> Status {
+    guard_reading(table, || {
+        let worth = look_up(table, key, is_reached)?;
+        required(value, "value")?.write(worth.real());
+        Ok(())
+    })
 }
 
 fn probe(
     table: Option<&Handle>,
     key: Option<&Key>,
+    is_reached: bool,
     value: Option<&mut MaybeUninit<Outcome>>,
-    look_up: fn(&KeyTable<'static>, u64, u128) -> Result<Worth, Error>,
 ) -> Status {
     guard_reading(table, || {
-        let table = required(table, "table")?.table.by_key()?;
-        let &Key { tier, low, high } = required(key, "key")?;
-        let worth = look_up(table, tier, u128::from(high) << 64 | u128::from(low))?;
+        let worth = look_up(table, key, is_reached)?;
+        if let Worth::Expected(_) = worth {
+            let message =
+                "the values of a game with dice are fractions; use retrotab_expected_by_key";
+            return Err(Failure::new(Status::RetrotabWrongGame, message));
+        }
         required(value, "value")?.write(Outcome {
             winner: RETROTAB_NONE.into(),
             ..Outcome::of(worth)
         });
         Ok(())
+    })
+}
+
+fn look_up(table: Option<&Handle>, key: Option<&Key>, is_reached: bool) -> Result<Worth, Failure> {
+    let table = required(table, "table")?.table.by_key()?;
+    let &Key { tier, low, high } = required(key, "key")?;
+    let key = u128::from(high) << 64 | u128::from(low);
+    Ok(match is_reached {
+        true => table.value_of_reached(tier, key)?,
+        false => table.value(tier, key)?,
     })
 }

@@ -30,24 +30,30 @@ pub struct Description {
     pub line: u32,
     /// The version of the file's format.
     pub format_version: u32,
+    /// "outcome", "sum", "puzzle" or "expected"; empty unless the game was solved from its rules.
+    pub scoring: *const c_char,
+    /// A proven bound on the error of every value. It is 0 unless the scoring is "expected".
+    pub error: f64,
 }
 
 /// A description, with the heap memory that it points to.
 pub(crate) struct OwnedDescription {
     pub(crate) description: Description,
-    _names: [CString; 3],
+    _names: [CString; 4],
     _scores: [Option<Vec<i64>>; 2],
 }
 
 impl OwnedDescription {
     pub(crate) fn of(table: &AnyTable<'_>) -> OwnedDescription {
-        let (file, probes) = (table.file(), table.erased().ok());
-        let grid = probes.map(|probes| probes.grid());
-        let scores = [Side::Max, Side::Min].map(|side| probes?.matrix(side));
+        let (file, built_in) = (table.file(), table.built_in().ok());
+        let grid = built_in.map(|game| game.grid());
+        let summary = table.by_key().ok().map(|table| table.summary());
+        let scoring = summary.map_or("", |summary| summary.scoring.name());
+        let scores = [Side::Max, Side::Min].map(|side| built_in?.matrix(side));
         let rule = grid.and_then(|grid| grid.rule).unwrap_or_default();
-        let names = [file.game_name(), rule, file.encoding().name()];
+        let names = [file.game_name(), rule, file.encoding().name(), scoring];
         let names = names.map(|name| CString::new(name).unwrap_or_default());
-        let [game, rule, encoding] = names.each_ref().map(|name| name.as_ptr());
+        let [game, rule, encoding, scoring] = names.each_ref().map(|name| name.as_ptr());
         let start = |matrix: &Option<Vec<i64>>| matrix.as_ref().map_or(null(), Vec::as_ptr);
         let [first_scores, second_scores] = scores.each_ref().map(start);
         OwnedDescription {
@@ -63,6 +69,8 @@ impl OwnedDescription {
                 columns: grid.map_or(0, |grid| grid.columns as u32),
                 line: grid.and_then(|grid| grid.line).unwrap_or(0) as u32,
                 format_version: file.format_version(),
+                scoring,
+                error: summary.map_or(0.0, |summary| summary.error),
             },
             _names: names,
             _scores: scores,

@@ -20,6 +20,8 @@ pub mod probe;
 
 pub mod opponent;
 
+pub mod text;
+
 pub mod by_key;
 
 use std::ffi::c_char;

@@ -2,11 +2,12 @@
 
 use std::mem::MaybeUninit;
 
-use retrotab::Skill;
+use retrotab::any::{self, AnyMove};
+use retrotab::{AnyTable, Skill};
 
 use crate::arguments::required;
-use crate::position::{Position, arguments};
-use crate::probe::Move;
+use crate::position::{OnGrid, Position};
+use crate::probe::{Move, unless_over};
 use crate::status::{Failure, Status};
 use crate::table::{Handle, guard_reading};
 
@@ -28,6 +29,29 @@ pub struct Opponent {
     pub seed: u64,
 }
 
+impl Opponent {
+    pub(crate) fn choose(
+        &mut self,
+        table: &AnyTable<'static>,
+        position: &any::Position,
+    ) -> Result<AnyMove<'static>, Failure> {
+        let skill = match self.level {
+            RETROTAB_EASY => Skill::Easy,
+            RETROTAB_MEDIUM => Skill::Medium,
+            RETROTAB_HARD => Skill::Hard,
+            RETROTAB_PERFECT => Skill::Perfect,
+            found => {
+                let message = format_args!("expected a level from 1 to 4, found {found}");
+                return Err(Failure::new(Status::RetrotabBadArgument, message));
+            }
+        };
+        let mut player = retrotab::Opponent::new(skill, self.seed);
+        let chosen = unless_over(player.choose(table, position.clone()))?;
+        self.seed = player.seed();
+        Ok(chosen)
+    }
+}
+
 /// The opponent's move. If there is none, the status is RETROTAB_GAME_OVER.
 #[unsafe(no_mangle)]
 pub extern "C" fn retrotab_choose_move(
@@ -38,20 +62,8 @@ pub extern "C" fn retrotab_choose_move(
 ) -> Status {
     guard_reading(table, || {
         let (opponent, chosen) = (required(opponent, "opponent")?, required(chosen, "chosen")?);
-        let skill = match opponent.level {
-            RETROTAB_EASY => Skill::Easy,
-            RETROTAB_MEDIUM => Skill::Medium,
-            RETROTAB_HARD => Skill::Hard,
-            RETROTAB_PERFECT => Skill::Perfect,
-            found => {
-                let message = format_args!("expected a level from 1 to 4, found {found}");
-                return Err(Failure::new(Status::RetrotabBadArgument, message));
-            }
-        };
-        let (table, position) = arguments(table, position)?;
-        let mut player = retrotab::Opponent::new(skill, opponent.seed);
-        chosen.write(Move::unless_over(table.choose(&mut player, position)?)?);
-        opponent.seed = player.seed();
+        let at = OnGrid::new(table, position)?;
+        chosen.write(at.export(&opponent.choose(at.table, &at.position)?)?);
         Ok(())
     })
 }

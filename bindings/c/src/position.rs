@@ -3,14 +3,14 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use retrotab::host::{AnyPosition, BuiltIn, GridTable, Visitor};
+use retrotab::built_in::{BuiltIn, BuiltInGame};
 use retrotab::staircase::MAX_SPAN;
-use retrotab::tictactoe::MAX_CELLS;
-use retrotab::{Cell, Side, Table};
+use retrotab::tictactoe::{Convention, MAX_CELLS};
+use retrotab::{AnyTable, Cell, Game, Side, any, with_built_in};
 
 use crate::arguments::{check_room, output, required, string};
 use crate::status::{Failure, Status, guard};
-use crate::table::{Handle, probes};
+use crate::table::Handle;
 
 /// An empty cell, or no winner.
 pub const RETROTAB_NONE: i8 = 0;
@@ -26,7 +26,7 @@ pub const RETROTAB_SECOND: i8 = -1;
 /// Room for the text of any position, and its final zero.
 pub const RETROTAB_MAX_TEXT: usize = 192;
 
-/// A position. Fill it in, copy it and compare it as you like: every call checks it.
+/// A position of a built-in game. Fill it in, copy it and compare it as you like: every call checks it.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Position {
@@ -45,10 +45,10 @@ const _: () = assert!(MAX_CELLS <= EMPTY_GRID.len() && MAX_SPAN - 1 <= EMPTY_GRI
 const _: () = assert!(2 * MAX_CELLS + 2 <= RETROTAB_MAX_TEXT && 3 * MAX_SPAN <= RETROTAB_MAX_TEXT);
 
 impl Position {
-    fn export(table: &dyn GridTable, position: AnyPosition) -> Result<Position, Failure> {
-        let (mut grid, numbers) = (EMPTY_GRID, table.numbers(position)?);
+    fn export(game: &BuiltInGame<'_>, position: &any::Position) -> Result<Position, Failure> {
+        let (mut grid, numbers) = (EMPTY_GRID, game.numbers(position)?);
         grid[..numbers.len()].copy_from_slice(&numbers);
-        let to_move = side_code(table.to_move(position)?);
+        let to_move = side_code(position.node().mover);
         Ok(Position { to_move, grid })
     }
 
@@ -77,28 +77,26 @@ pub(crate) fn side_code(side: Side) -> i8 {
     }
 }
 
-/// The probes of a caller's table, and the caller's position in it.
-#[inline]
-pub(crate) fn arguments<'t>(
-    table: Option<&'t Handle>,
-    position: Option<&Position>,
-) -> Result<(&'t dyn GridTable, AnyPosition), Failure> {
-    let table = &required(table, "table")?.table;
-    let probes = table.erased()?;
-    Ok((
-        probes,
-        table.visit(Import(required(position, "position")?))??,
-    ))
+/// A caller's position, with its table and its built-in game.
+pub(crate) struct OnGrid<'t> {
+    pub(crate) table: &'t AnyTable<'static>,
+    pub(crate) game: &'t BuiltInGame<'static>,
+    pub(crate) position: any::Position,
 }
 
-struct Import<'p>(&'p Position);
-
-impl Visitor for Import<'_> {
-    type Output = Result<AnyPosition, Failure>;
-
+impl<'t> OnGrid<'t> {
     #[inline]
-    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
-        Ok(G::erase(table.game().admit(self.0.import(table.game())?)?))
+    pub(crate) fn new(table: Option<&'t Handle>, at: Option<&Position>) -> Result<Self, Failure> {
+        let table = &required(table, "table")?.table;
+        let (game, at) = (table.built_in()?, required(at, "position")?);
+        let position = with_built_in!(game, game => {
+            any::Position::of_indexed(game, Game::admit(game, at.import(game)?)?)
+        });
+        Ok(OnGrid {
+            table,
+            game,
+            position,
+        })
     }
 }
 
@@ -109,8 +107,8 @@ pub extern "C" fn retrotab_start(
     position: Option<&mut MaybeUninit<Position>>,
 ) -> Status {
     guard(|| {
-        let table = probes(table)?;
-        let start = Position::export(table, table.start())?;
+        let game = required(table, "table")?.table.built_in()?;
+        let start = Position::export(game, &game.start(Convention::default()))?;
         required(position, "position")?.write(start);
         Ok(())
     })
@@ -126,8 +124,8 @@ pub unsafe extern "C" fn retrotab_parse(
     guard(|| {
         // SAFETY: the caller passes a string.
         let text = unsafe { string(text, "text") }?.to_string_lossy();
-        let table = probes(table)?;
-        let parsed = Position::export(table, table.parse(&text)?)?;
+        let game = required(table, "table")?.table.built_in()?;
+        let parsed = Position::export(game, &game.parse(&text, Convention::default())?)?;
         required(position, "position")?.write(parsed);
         Ok(())
     })
@@ -144,7 +142,8 @@ pub unsafe extern "C" fn retrotab_format(
     guard(|| {
         // SAFETY: the caller passes room for `capacity` characters.
         let text = unsafe { output(text.cast::<u8>(), capacity, "text") }?;
-        let written = format!("{}\0", arguments(table, position)?.1);
+        let at = OnGrid::new(table, position)?;
+        let written = at.table.rules().print(&at.position)? + "\0";
         check_room(written.len(), capacity, "text")?;
         text[..written.len()].write_copy_of_slice(written.as_bytes());
         Ok(())
@@ -162,10 +161,10 @@ pub extern "C" fn retrotab_play(
     let (row, column) = (row as usize, column as usize);
     guard(|| {
         let position = required(position, "position")?;
-        let (table, before) = arguments(table, Some(position))?;
-        let after = table.play(before, Cell { row, column });
+        let at = OnGrid::new(table, Some(position))?;
+        let after = at.game.play(&at.position, Cell { row, column });
         let after = after.map_err(|error| Failure::new(Status::RetrotabIllegalMove, error))?;
-        *position = Position::export(table, after)?;
+        *position = Position::export(at.game, &after)?;
         Ok(())
     })
 }

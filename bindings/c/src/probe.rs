@@ -2,13 +2,14 @@
 
 use std::mem::MaybeUninit;
 
-use retrotab::host::{AnyMove, BuiltIn, Visitor};
+use retrotab::any::AnyMove;
+use retrotab::built_in::BuiltIn;
 use retrotab::staircase::MAX_SPAN;
 use retrotab::tictactoe::MAX_CELLS;
-use retrotab::{PositionError, Table, Worth};
+use retrotab::{Error, PositionError, Table, Worth, with_built_in};
 
 use crate::arguments::{check_room, input, output, required};
-use crate::position::{Position, RETROTAB_NONE, arguments, side_code};
+use crate::position::{OnGrid, Position, RETROTAB_NONE, side_code};
 use crate::status::{Failure, Status, guard};
 use crate::table::{Handle, guard_reading};
 
@@ -27,6 +28,7 @@ const _: () =
 pub struct Outcome {
     /// Under `difference`, O's lines minus X's at the end. Under `classic` and `misere`, 1 if O
     /// wins, -1 if X wins and 0 for a draw. On a staircase, the difference still to be scored.
+    /// Other games are like `classic` if they are won or lost, and otherwise like a staircase.
     pub number: i64,
     /// Under `classic` and `misere`, the moves left, counting both sides'. Otherwise -1.
     pub plies: i32,
@@ -60,21 +62,22 @@ pub struct Move {
     pub best: bool,
 }
 
-impl Move {
-    pub(crate) fn unless_over(each: Option<AnyMove>) -> Result<Move, Failure> {
-        let over = || Failure::new(Status::RetrotabGameOver, PositionError::GameOver);
-        each.map(Move::of).ok_or_else(over)
-    }
-
-    fn of(each: AnyMove) -> Move {
-        Move {
+impl OnGrid<'_> {
+    /// Gives a move of this position its cell.
+    pub(crate) fn export(&self, each: &AnyMove<'_>) -> Result<Move, Failure> {
+        let cell = self.game.cells(&self.position)?[each.action];
+        Ok(Move {
             value: Outcome::of(each.value),
             score: each.score,
-            row: each.cell.row as u32,
-            column: each.cell.column as u32,
+            row: cell.row as u32,
+            column: cell.column as u32,
             best: each.best,
-        }
+        })
     }
+}
+
+pub(crate) fn unless_over<T>(each: Result<Option<T>, Error>) -> Result<T, Failure> {
+    each?.ok_or_else(|| Failure::new(Status::RetrotabGameOver, PositionError::GameOver))
 }
 
 /// The value of a position.
@@ -85,8 +88,8 @@ pub extern "C" fn retrotab_value(
     value: Option<&mut MaybeUninit<Outcome>>,
 ) -> Status {
     guard_reading(table, || {
-        let (table, position) = arguments(table, position)?;
-        let found = Outcome::of(table.value(position)?);
+        let at = OnGrid::new(table, position)?;
+        let found = Outcome::of(at.table.value(at.position)?);
         required(value, "value")?.write(found);
         Ok(())
     })
@@ -109,40 +112,33 @@ pub unsafe extern "C" fn retrotab_values(
         let positions = unsafe { input(positions, count, "positions") }?;
         // SAFETY: the caller passes room for `count` values, apart from the positions.
         let values = unsafe { output(values, count, "values") }?;
-        let batch = Batch {
-            positions,
-            values,
-            done,
-        };
         let table = &required(table, "table")?.table;
-        let outcome = table.file().while_unchanged(|| table.visit(batch));
+        let outcome = with_built_in!(table.built_in()?.clone(), game => {
+            let typed = table.typed(game)?;
+            table.file().while_unchanged(|| probe_all(&typed, positions, values, done))
+        });
         // None of the values can be trusted if the file changed on the way.
-        let outcome = outcome.inspect_err(|_| *done = 0)??;
+        let outcome = outcome.inspect_err(|_| *done = 0)?;
         outcome.map_err(|failure| failure.at(format_args!("positions[{done}]")))
     })
 }
 
-struct Batch<'a> {
-    positions: &'a [Position],
-    values: &'a mut [MaybeUninit<Outcome>],
-    done: &'a mut usize,
-}
-
-impl Visitor for Batch<'_> {
-    type Output = Result<(), Failure>;
-
-    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
-        let mut refusal = Ok(());
-        let imported = self.positions.iter().map_while(|position| {
-            let imported = position.import(table.game());
-            imported.map_err(|failure| refusal = Err(failure)).ok()
-        });
-        for (value, slot) in table.values(imported).zip(self.values) {
-            slot.write(Outcome::of(value?.into()));
-            *self.done += 1;
-        }
-        refusal
+fn probe_all<G: BuiltIn>(
+    table: &Table<'_, G>,
+    positions: &[Position],
+    values: &mut [MaybeUninit<Outcome>],
+    done: &mut usize,
+) -> Result<(), Failure> {
+    let mut refusal = Ok(());
+    let imported = positions.iter().map_while(|position| {
+        let imported = position.import(table.game());
+        imported.map_err(|failure| refusal = Err(failure)).ok()
+    });
+    for (value, slot) in table.values(imported).zip(values) {
+        slot.write(Outcome::of(value?.into()));
+        *done += 1;
     }
+    refusal
 }
 
 /// Every legal move, best first for the mover; ties go to the top row, then the left column.
@@ -159,9 +155,11 @@ pub unsafe extern "C" fn retrotab_moves(
     guard(|| {
         // SAFETY: the caller passes room for `capacity` moves.
         let list = unsafe { MoveList::new(moves, capacity, count) }?;
-        let (probes, position) = arguments(table, position)?;
-        let file = required(table, "table")?.table.file();
-        list.fill(&file.while_unchanged(|| probes.moves(position))??)
+        let at = OnGrid::new(table, position)?;
+        list.fill(at.table.file().while_unchanged(|| {
+            let moves = at.table.moves(at.position.clone())?;
+            moves.map(|each| at.export(&each)).collect::<Result<_, _>>()
+        })??)
     })
 }
 
@@ -174,8 +172,8 @@ pub extern "C" fn retrotab_best_move(
 ) -> Status {
     guard_reading(table, || {
         let best = required(best, "best")?;
-        let (table, position) = arguments(table, position)?;
-        best.write(Move::unless_over(table.best_move(position)?)?);
+        let at = OnGrid::new(table, position)?;
+        best.write(at.export(&unless_over(at.table.best_move(at.position.clone()))?)?);
         Ok(())
     })
 }
@@ -193,9 +191,16 @@ pub unsafe extern "C" fn retrotab_best_line(
     guard(|| {
         // SAFETY: the caller passes room for `capacity` moves.
         let list = unsafe { MoveList::new(moves, capacity, count) }?;
-        let (probes, position) = arguments(table, position)?;
-        let file = required(table, "table")?.table.file();
-        list.fill(&file.while_unchanged(|| probes.best_line(position))??)
+        let mut at = OnGrid::new(table, position)?;
+        list.fill(at.table.file().while_unchanged(|| {
+            let line = at.table.best_line(at.position.clone()).map(|each| {
+                let each = each?;
+                let exported = at.export(&each);
+                at.position = each.next;
+                exported
+            });
+            line.collect::<Result<_, _>>()
+        })??)
     })
 }
 
@@ -221,11 +226,11 @@ impl<'a> MoveList<'a> {
         })
     }
 
-    fn fill(self, moves: &[AnyMove]) -> Result<(), Failure> {
-        for (slot, &each) in self.slots.iter_mut().zip(moves) {
-            slot.write(Move::of(each));
-        }
+    fn fill(self, moves: Vec<Move>) -> Result<(), Failure> {
         *self.count = moves.len();
-        check_room(moves.len(), self.slots.len(), "moves")
+        for (slot, each) in self.slots.iter_mut().zip(moves) {
+            slot.write(each);
+        }
+        check_room(*self.count, self.slots.len(), "moves")
     }
 }

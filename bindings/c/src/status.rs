@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use retrotab::host::Refusal;
+use retrotab::built_in::Refusal;
 use retrotab::{Error, PositionError};
 
 /// How a call ended. Take any number that is not listed here for a failure.
@@ -20,7 +20,7 @@ pub enum Status {
     RetrotabIoError = 2,
     /// The file is empty or of another kind.
     RetrotabNotATable = 3,
-    /// The table needs a later release.
+    /// The table needs a later release, or the call needs a feature that was left out.
     RetrotabUnsupported = 4,
     /// The table is truncated, extended or changed.
     RetrotabDamaged = 5,
@@ -36,6 +36,12 @@ pub enum Status {
     RetrotabBufferTooSmall = 10,
     /// A fault in the library.
     RetrotabInternalError = 11,
+    /// The rules that the table carries trapped, ran too long or gave nonsense.
+    RetrotabRulesFailed = 12,
+    /// The proof found a value that does not follow from the rules.
+    RetrotabWrongValue = 13,
+    /// There was not enough memory for the proof.
+    RetrotabOutOfMemory = 14,
 }
 
 #[derive(Debug)]
@@ -62,7 +68,9 @@ impl From<Error> for Failure {
         let status = match error {
             Error::Io(_) => Status::RetrotabIoError,
             Error::Empty | Error::NotATable => Status::RetrotabNotATable,
-            Error::NewerVersion { .. } | Error::Unsupported => Status::RetrotabUnsupported,
+            Error::NewerVersion { .. } | Error::Unsupported | Error::NoEngine { .. } => {
+                Status::RetrotabUnsupported
+            }
             Error::Truncated { .. }
             | Error::Extended { .. }
             | Error::Damaged { .. }
@@ -71,11 +79,26 @@ impl From<Error> for Failure {
             | Error::WrongParameters { .. }
             | Error::NotBuiltIn { .. }
             | Error::NotByKey { .. }
+            | Error::NoRules { .. }
+            | Error::ChangedRules { .. }
             | Error::OtherRules { .. } => Status::RetrotabWrongGame,
-            Error::Position(_) | Error::NoKeys => Status::RetrotabBadPosition,
+            Error::Position(_) | Error::NoKeys | Error::Text(_) => Status::RetrotabBadPosition,
+            Error::Rules(_) => Status::RetrotabRulesFailed,
             _ => Status::RetrotabInternalError,
         };
         Failure::new(status, error)
+    }
+}
+
+#[cfg(feature = "proof")]
+impl From<retrotab_build::VerifyError> for Failure {
+    fn from(error: retrotab_build::VerifyError) -> Failure {
+        use retrotab_build::VerifyError::{NotEnoughMemory, Table};
+        match error {
+            Table(error) => error.into(),
+            NotEnoughMemory { .. } => Failure::new(Status::RetrotabOutOfMemory, error),
+            _ => Failure::new(Status::RetrotabWrongValue, error),
+        }
     }
 }
 

@@ -4,7 +4,6 @@ use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-use retrotab::host::GridTable;
 use retrotab::{AnyTable, Error, TableFile};
 
 use crate::arguments::{input, required, string};
@@ -15,12 +14,6 @@ use crate::status::{Failure, Status, guard};
 pub struct Handle {
     pub(crate) table: AnyTable<'static>,
     description: OwnedDescription,
-}
-
-/// The probes of a caller's table.
-#[inline]
-pub(crate) fn probes(table: Option<&Handle>) -> Result<&dyn GridTable, Failure> {
-    Ok(required(table, "table")?.table.erased()?)
 }
 
 /// Like [`guard`], for a call that reads the table's bytes: a changed file fails it.
@@ -78,7 +71,7 @@ pub unsafe extern "C" fn retrotab_open_bytes(
     open_into(table, || {
         // SAFETY: the caller keeps the bytes for as long as the handle, which alone borrows them.
         let bytes = unsafe { input(bytes.cast::<u8>(), length, "bytes") }?;
-        Ok(AnyTable::new(TableFile::from_bytes(bytes)?)?)
+        Ok(AnyTable::try_from(TableFile::from_bytes(bytes)?)?)
     })
 }
 
@@ -107,6 +100,26 @@ pub extern "C" fn retrotab_verify(table: Option<&Handle>) -> Status {
     guard(|| Ok(required(table, "table")?.table.file().verify()?))
 }
 
+/// Verifies the table, and then proves every value from the game's rules, on all cores. The game
+/// must be built in, or the table must carry it. This takes about as long as building the table.
+#[unsafe(no_mangle)]
+pub extern "C" fn retrotab_prove(table: Option<&Handle>) -> Status {
+    guard_reading(table, || prove(&required(table, "table")?.table))
+}
+
+#[cfg(feature = "proof")]
+fn prove(table: &AnyTable<'_>) -> Result<(), Failure> {
+    Ok(retrotab_build::verify_deep(table, |_| {
+        std::ops::ControlFlow::Continue(())
+    })?)
+}
+
+#[cfg(not(feature = "proof"))]
+fn prove(_: &AnyTable<'_>) -> Result<(), Failure> {
+    let message = "the library was compiled without the feature `proof`";
+    Err(Failure::new(Status::RetrotabUnsupported, message))
+}
+
 fn open_into(
     handle: Option<&mut MaybeUninit<Option<Box<Handle>>>>,
     open: impl FnOnce() -> Result<AnyTable<'static>, Failure>,
@@ -129,6 +142,6 @@ fn open_path(
     let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(path.to_bytes());
     #[cfg(not(unix))]
     let name: &str = &text;
-    let table = open(Path::new(name)).and_then(AnyTable::new);
+    let table = open(Path::new(name)).and_then(AnyTable::try_from);
     table.map_err(|error| Failure::from(error).at(text))
 }
