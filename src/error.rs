@@ -80,6 +80,10 @@ pub enum Error {
     #[cfg(feature = "alloc")]
     #[error("{0}")]
     Text(alloc::string::String),
+    /// A game cannot be [recorded](crate::any::record), for this reason.
+    #[cfg(feature = "alloc")]
+    #[error("cannot record the game: {0}")]
+    Unrecordable(alloc::string::String),
     /// The rules themselves failed: a script raised an exception, or a module trapped.
     #[cfg(feature = "alloc")]
     #[error("{0}")]

@@ -59,11 +59,17 @@ impl<'g> Audit<'g> {
     }
 
     pub fn before_solving(&mut self) -> Result<(), BuildError> {
+        if !self.game.decodes_keys() {
+            return Ok(());
+        }
         self.sample(FIRST_MOVES / self.thrift(), 0)
     }
 
     /// The rest of the audit, now that the count of keys says how much of it can be afforded.
     pub fn after_solving(&mut self, keys: u64) -> Result<(), BuildError> {
+        if !self.game.decodes_keys() {
+            return Ok(());
+        }
         let (thrift, most) = (self.thrift(), MOST_MOVES / self.thrift());
         if keys <= SMALL_GAME / thrift && self.walk(most.min(FIRST_MOVES + keys * MOVES_A_KEY))? {
             return Ok(());

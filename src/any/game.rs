@@ -72,6 +72,12 @@ pub trait AnyGame: Send + Sync {
         false
     }
 
+    /// Whether it can make a [position](AnyGame::position) from a key alone. Rules in Python cannot:
+    /// they know only the keys that a build has met, and so check their own keys as they meet them.
+    fn decodes_keys(&self) -> bool {
+        true
+    }
+
     /// The rules in a form that a table can carry, if they have one. A build asks once the game is
     /// solved.
     fn carried(&self) -> Result<Option<Carried>, Error> {

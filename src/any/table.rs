@@ -6,13 +6,15 @@ use core::fmt;
 
 use super::indexed::{self, AnyIndex};
 use super::no_rules::NoRules;
+use super::record::Record;
 use super::text::AsDebug;
-use super::{AnyGame, Code, Identity, Node, Position, digest, from_bare_rules};
+use super::{AnyGame, Code, Identity, Node, Position, digest, from_bare_rules, playing};
 use crate::built_in::BuiltInGame;
 use crate::format::header;
-use crate::format::shards::{MODULE, STARTS};
+use crate::format::shards::{MODULE, RECORD, STARTS};
 #[cfg(feature = "modules")]
 use crate::module::Module;
+use crate::rules::turn::Expand;
 use crate::rules::{KeyTable, Rules, Scoring, Summary, stored};
 use crate::table::playable::{Playable, StepOf};
 use crate::table::source::Source;
@@ -104,6 +106,9 @@ impl<'a> Erased<'a> {
             has_wide_keys: true,
             code: Code::Unknown,
         };
+        if let Some(record) = Source::unchecked(file).optional_section(RECORD)? {
+            return Erased::by_key(file, Box::new(Record::new(identity, record.verified()?)?));
+        }
         let no_rules = NoRules {
             identity,
             has_module: module.is_some(),
@@ -348,11 +353,14 @@ impl Playable for Erased<'_> {
     }
 
     fn look_up(&self, source: Source<'_>, position: &Position) -> Result<i64, Error> {
+        let (rules, node) = (self.rules(), position.node());
+        let score = |expand: Expand<'_>| stored::score(source, self.scoring(), node, expand);
         match &self.0 {
             Storage::ByIndex { game, .. } => game.score(source, position),
-            _ => stored::score(source, self.scoring(), position.node(), &|keys, out| {
-                self.rules().expand(keys, out)
-            }),
+            _ if node.is_transient && !rules.decodes_keys() => {
+                score(&playing::expander_from(rules, position))
+            }
+            _ => score(&|keys, out| rules.expand(keys, out)),
         }
     }
 

@@ -5,7 +5,6 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import pyspiel
 from open_spiel.python.algorithms.value_iteration import value_iteration
@@ -52,7 +51,7 @@ class ConnectFour:
         return state[0] + state[1]
 
 
-def walk(rules: retrotab.Rules[Any, Any]) -> int:
+def walk(rules: ConnectFour | retrotab.openspiel.Rules) -> int:
     """The least that Python can do to find every position."""
     waiting = [rules.start()]
     seen = {rules.key(waiting[0])}

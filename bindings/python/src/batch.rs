@@ -1,7 +1,7 @@
 //! Probing arrays of positions. Nothing here needs the GIL.
 
 use pyo3::{PyErr, PyResult};
-use retrotab::host::{BuiltIn, Refusal, Visitor};
+use retrotab::built_in::{BuiltIn, Refusal};
 use retrotab::{Error, Table, Worth};
 
 use crate::errors::{Raise, in_batch};
@@ -19,7 +19,7 @@ pub struct Batch<'a> {
     pub to_move: Option<&'a dyn Integers>,
 }
 
-/// Zeroed arrays with an entry for each [place](retrotab::host::Form::place) of each position.
+/// Zeroed arrays with an entry for each [place](retrotab::built_in::Form::place) of each position.
 pub struct MoveArrays<'a> {
     pub values: &'a mut [i64],
     pub legal: &'a mut [bool],
@@ -27,15 +27,10 @@ pub struct MoveArrays<'a> {
     pub plies: Option<&'a mut [i64]>,
 }
 
-/// Fills an array with the value of each position.
-pub struct Values<'a>(pub &'a Batch<'a>, pub &'a mut [i64]);
-
-impl Visitor for Values<'_> {
-    type Output = PyResult<()>;
-
-    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> PyResult<()> {
-        let Values(batch, values) = self;
-        batch.for_each_piece(table.game(), |start, positions| {
+impl Batch<'_> {
+    /// Fills an array with the value of each position.
+    pub fn values<G: BuiltIn>(&self, table: &Table<'_, G>, values: &mut [i64]) -> PyResult<()> {
+        self.for_each_piece(table.game(), |start, positions| {
             let found = (start..).zip(table.values(positions.iter().copied()));
             for (value, (index, found)) in values[start..].iter_mut().zip(found) {
                 let worth: Worth = found.map_err(|error| raise_at(index, error))?.into();
@@ -44,19 +39,17 @@ impl Visitor for Values<'_> {
             Ok(())
         })
     }
-}
 
-/// Fills arrays with the moves of each position.
-pub struct MoveValues<'a>(pub &'a Batch<'a>, pub MoveArrays<'a>);
-
-impl Visitor for MoveValues<'_> {
-    type Output = PyResult<()>;
-
-    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> PyResult<()> {
-        let (MoveValues(batch, mut arrays), game) = (self, table.game());
+    /// Fills arrays with the moves of each position.
+    pub fn move_values<G: BuiltIn>(
+        &self,
+        table: &Table<'_, G>,
+        mut arrays: MoveArrays<'_>,
+    ) -> PyResult<()> {
+        let game = table.game();
         let width = G::FORM.width(game.rows(), game.columns());
         let (mut steps, mut scores) = (Vec::new(), Vec::new());
-        batch.for_each_piece(game, |start, positions| {
+        self.for_each_piece(game, |start, positions| {
             steps.clear();
             for (from, &position) in positions.iter().enumerate() {
                 steps.extend(game.moves(position).map(|step| (from, step)));
@@ -67,13 +60,12 @@ impl Visitor for MoveValues<'_> {
             }
             let rests = table.scores(steps.iter().map(|(_, step)| step.next));
             for (&(from, step), rest) in steps.iter().zip(rests) {
-                let rest = rest.map_err(Raise::raise)?;
-                let rated = table.rate(positions[from], scores[from], step, rest);
-                let worth: Worth = rated.value.into();
+                let score = step.score.wrapping_add(rest.map_err(Raise::raise)?);
+                let worth: Worth = game.value(positions[from], score).into();
                 let at = (start + from) * width + G::FORM.place(step.action, game.columns());
                 arrays.values[at] = worth.number();
                 arrays.legal[at] = true;
-                arrays.best[at] = rated.best;
+                arrays.best[at] = score == scores[from];
                 if let (Some(array), Some(plies)) = (&mut arrays.plies, worth.plies()) {
                     array[at] = plies.into();
                 }
@@ -81,18 +73,11 @@ impl Visitor for MoveValues<'_> {
             Ok(())
         })
     }
-}
 
-/// Fills an array with the numbers of each position's canonical image.
-pub struct Canonical<'a>(pub &'a Batch<'a>, pub &'a mut [i8]);
-
-impl Visitor for Canonical<'_> {
-    type Output = PyResult<()>;
-
-    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> PyResult<()> {
-        let (Canonical(batch, images), game) = (self, table.game());
+    /// Fills an array with the numbers of each position's canonical image.
+    pub fn canonical<G: BuiltIn>(&self, game: &G, images: &mut [i8]) -> PyResult<()> {
         let mut images = images.iter_mut();
-        batch.for_each_piece(game, |_, positions| {
+        self.for_each_piece(game, |_, positions| {
             let numbers = positions
                 .iter()
                 .flat_map(|&it| G::numbers(game.canonical(it)));
@@ -102,17 +87,7 @@ impl Visitor for Canonical<'_> {
             Ok(())
         })
     }
-}
 
-#[cold]
-fn raise_at(index: usize, error: Error) -> PyErr {
-    match error {
-        Error::Position(reason) => in_batch(index, reason),
-        other => other.raise(),
-    }
-}
-
-impl Batch<'_> {
     /// Passes `probe` each run of positions, with the index of its first.
     fn for_each_piece<G: BuiltIn>(
         &self,
@@ -139,5 +114,13 @@ impl Batch<'_> {
             watch.check_signals()?;
         }
         Ok(())
+    }
+}
+
+#[cold]
+fn raise_at(index: usize, error: Error) -> PyErr {
+    match error {
+        Error::Position(reason) => in_batch(index, reason),
+        other => other.raise(),
     }
 }

@@ -1,11 +1,13 @@
 //! Listing, drawing and counting positions. Nothing here needs the GIL.
 
+use pyo3::pybacked::PyBackedStr;
 use pyo3::{FromPyObject, PyErr, PyResult};
 use retrotab::Table;
-use retrotab::host::{BuiltIn, Visitor};
+use retrotab::built_in::BuiltIn;
+use retrotab::tictactoe::Convention;
 use retrotab_build::dataset::{Dataset, DatasetError, Tally, check_room};
 
-use crate::errors::Raise;
+use crate::errors::{Raise, in_batch};
 use crate::watch::Watch;
 
 /// A sample looks for Ctrl-C after so many draws.
@@ -14,12 +16,6 @@ const DRAWS_A_LOOK: usize = 1 << 8;
 /// The ply, or all of them, and whether to keep one position of each symmetry class.
 #[derive(Clone, Copy, FromPyObject)]
 pub struct Selection(Option<usize>, bool);
-
-impl Selection {
-    fn of<'g, G: BuiltIn>(self, game: &'g G) -> Result<Dataset<'g, G>, Stop> {
-        Ok(Dataset::new(game, self.0, self.1)?)
-    }
-}
 
 /// Either kind of failure, so that `?` takes both.
 pub struct Stop(pub PyErr);
@@ -36,6 +32,12 @@ impl From<PyErr> for Stop {
     }
 }
 
+impl From<Stop> for PyErr {
+    fn from(Stop(error): Stop) -> PyErr {
+        error
+    }
+}
+
 /// Positions as the batch probes take them.
 #[derive(Default)]
 pub struct Arrays {
@@ -44,6 +46,15 @@ pub struct Arrays {
 }
 
 impl Arrays {
+    pub fn of_texts<G: BuiltIn>(game: &G, texts: &[PyBackedStr]) -> PyResult<Arrays> {
+        let mut all = Arrays::with_room(game, texts.len());
+        for (index, text) in texts.iter().enumerate() {
+            let position = game.read_text(text, Convention::default());
+            all.push(game, position.map_err(|refusal| in_batch(index, refusal))?);
+        }
+        Ok(all)
+    }
+
     fn width<G: BuiltIn>(game: &G) -> usize {
         G::FORM.width(game.rows(), game.columns())
     }
@@ -62,14 +73,13 @@ impl Arrays {
     }
 }
 
-pub struct Listing(pub Selection);
+impl Selection {
+    fn of<'g, G: BuiltIn>(self, game: &'g G) -> Result<Dataset<'g, G>, Stop> {
+        Ok(Dataset::new(game, self.0, self.1)?)
+    }
 
-impl Visitor for Listing {
-    type Output = Result<Arrays, Stop>;
-
-    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
-        let (game, mut watch) = (table.game(), Watch::start());
-        let dataset = self.0.of(game)?;
+    pub fn list<G: BuiltIn>(self, game: &G) -> Result<Arrays, Stop> {
+        let (dataset, mut watch) = (self.of(game)?, Watch::start());
         let mut all =
             Arrays::with_room(game, dataset.check_room(Arrays::width(game) + 1)? as usize);
         let work = |_, positions: Vec<G::Position>| {
@@ -86,22 +96,11 @@ impl Visitor for Listing {
         })?;
         Ok(all)
     }
-}
 
-pub struct Sample {
-    pub selection: Selection,
-    pub count: usize,
-    pub seed: u64,
-}
-
-impl Visitor for Sample {
-    type Output = Result<Arrays, Stop>;
-
-    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
-        let (game, mut watch) = (table.game(), Watch::start());
-        check_room(self.count as u64, Arrays::width(game) + 1)?;
-        let mut all = Arrays::with_room(game, self.count);
-        for (nth, position) in (0..self.count).zip(self.selection.of(game)?.draws(self.seed)) {
+    pub fn sample<G: BuiltIn>(self, game: &G, count: usize, seed: u64) -> Result<Arrays, Stop> {
+        check_room(count as u64, Arrays::width(game) + 1)?;
+        let (mut all, mut watch) = (Arrays::with_room(game, count), Watch::start());
+        for (nth, position) in (0..count).zip(self.of(game)?.draws(seed)) {
             all.push(game, position?);
             if nth % DRAWS_A_LOOK == 0 {
                 watch.check_signals()?;
@@ -109,20 +108,10 @@ impl Visitor for Sample {
         }
         Ok(all)
     }
-}
 
-pub struct Census(pub Selection);
-
-impl Visitor for Census {
-    type Output = Result<Vec<Tally>, Stop>;
-
-    fn visit<G: BuiltIn>(self, table: &Table<'_, G>) -> Self::Output {
+    pub fn census<G: BuiltIn>(self, table: &Table<'_, G>) -> Result<Vec<Tally>, Stop> {
         let mut watch = Watch::start();
         let go_on = || watch.check_signals().map_err(Stop);
-        self.0.of(table.game())?.census(table, go_on)
+        self.of(table.game())?.census(table, go_on)
     }
-}
-
-pub fn finish<T>(visited: Result<Result<T, Stop>, retrotab::Error>) -> PyResult<T> {
-    visited.map_err(Raise::raise)?.map_err(|Stop(error)| error)
 }

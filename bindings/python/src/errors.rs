@@ -13,6 +13,7 @@ use retrotab_build::dataset::DatasetError;
 use retrotab_build::{BuildError, VerifyError};
 
 pyo3::import_exception!(retrotab, PositionError);
+pyo3::import_exception!(retrotab, RulesError);
 pyo3::import_exception!(retrotab, TableError);
 
 /// An error that has an exception to match. `From` cannot join two foreign types.
@@ -26,7 +27,7 @@ impl Raise for retrotab::PositionError {
     }
 }
 
-impl Raise for retrotab::host::Refusal {
+impl Raise for retrotab::built_in::Refusal {
     fn raise(self) -> PyErr {
         PositionError::new_err(self.to_string())
     }
@@ -42,6 +43,13 @@ impl Raise for Error {
     fn raise(self) -> PyErr {
         match self {
             Error::Position(error) => error.raise(),
+            Error::Text(reason) => PositionError::new_err(reason),
+            Error::Unrecordable(_) => RulesError::new_err(self.to_string()),
+            // Rules in Python have raised, or else those that the table carries have failed.
+            Error::Rules(failure) => match failure.downcast() {
+                Ok(exception) => *exception,
+                Err(failure) => TableError::new_err(failure.to_string()),
+            },
             other => TableError::new_err(other.to_string()),
         }
     }
@@ -50,6 +58,7 @@ impl Raise for Error {
 impl Raise for VerifyError {
     fn raise(self) -> PyErr {
         match self {
+            VerifyError::Table(error) => error.raise(),
             VerifyError::NotEnoughMemory { .. } => PyMemoryError::new_err(self.to_string()),
             other => TableError::new_err(other.to_string()),
         }
@@ -79,6 +88,8 @@ impl Raise for BuildError {
             BuildError::NotEnoughMemory { .. }
             | BuildError::AllocationFailed { .. }
             | BuildError::Outgrown { .. } => PyMemoryError::new_err(message),
+            BuildError::Game(error) => error.raise(),
+            BuildError::BrokenGame { .. } => RulesError::new_err(message),
             _ => PyValueError::new_err(message),
         }
     }
@@ -93,6 +104,7 @@ pub fn in_batch(index: usize, reason: impl Display) -> PyErr {
 pub fn in_file(path: &Path, error: Error) -> PyErr {
     match error {
         Error::Io(error) => os_error(&error, path),
+        Error::Rules(ref failure) if failure.is::<PyErr>() => error.raise(),
         other => TableError::new_err(format!("{}: {other}", path.display())),
     }
 }

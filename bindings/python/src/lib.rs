@@ -5,8 +5,8 @@ mod batch;
 mod dataset;
 mod errors;
 mod integers;
+mod open;
 mod opponent;
-mod room;
 mod rules;
 mod solve;
 mod source;
@@ -15,6 +15,8 @@ mod watch;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::open::{from_bytes, open, read};
     #[pymodule_export]
     use crate::opponent::Opponent;
     #[pymodule_export]

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use retrotab::Encoding;
 use retrotab::staircase::Staircase;
 use retrotab::tictactoe::TicTacToe;
+use retrotab::{AnyTable, Encoding};
 use retrotab_build::{Buildable, Builder};
 
 use crate::errors::Raise;
@@ -21,6 +21,7 @@ pub struct Build {
     threads: usize,
     progress: Option<Py<PyAny>>,
     force: bool,
+    tolerance: Option<f64>,
 }
 
 #[pymethods]
@@ -32,6 +33,7 @@ impl Build {
         threads: usize,
         progress: Option<Py<PyAny>>,
         force: bool,
+        tolerance: Option<f64>,
     ) -> PyResult<Build> {
         Ok(Build {
             path,
@@ -39,6 +41,7 @@ impl Build {
             threads,
             progress,
             force,
+            tolerance,
         })
     }
 
@@ -56,7 +59,7 @@ impl Build {
         second: Vec<i64>,
     ) -> PyResult<Table> {
         let game = Staircase::new(rows, columns, &first, &second).map_err(Raise::raise)?;
-        Table::of(py.detach(|| self.solve(&game))?, true)
+        self.built_in(py, &game)
     }
 
     fn tictactoe(
@@ -69,7 +72,7 @@ impl Build {
     ) -> PyResult<Table> {
         let rule = rule.parse().map_err(Raise::raise)?;
         let game = TicTacToe::new(rows, columns, line, rule).map_err(Raise::raise)?;
-        Table::of(py.detach(|| self.solve(&game))?, true)
+        self.built_in(py, &game)
     }
 }
 
@@ -78,19 +81,18 @@ impl Build {
         self.progress.as_ref()
     }
 
-    /// Fails now if the file cannot be written later.
-    pub fn check_output(&self) -> PyResult<()> {
-        let check = |path| Builder::new().force(self.force).check_output(path);
-        self.path
-            .as_ref()
-            .map_or(Ok(()), check)
-            .map_err(Raise::raise)
+    fn built_in(&self, py: Python<'_>, game: &(impl Buildable + Sync)) -> PyResult<Table> {
+        let source = py.detach(|| self.solve(game))?;
+        source.open(|file| Table::new(AnyTable::try_from(file)?.checked()))
     }
 
-    pub fn solve(&self, game: &impl Buildable) -> PyResult<Source> {
+    pub fn solve(&self, game: &(impl Buildable + ?Sized)) -> PyResult<Source> {
         let mut builder = Builder::new().threads(self.threads).force(self.force);
         if let Some(encoding) = self.encoding {
             builder = builder.encoding(encoding);
+        }
+        if let Some(tolerance) = self.tolerance {
+            builder = builder.tolerance(tolerance);
         }
         let progress = self.progress();
         let Some(path) = &self.path else {

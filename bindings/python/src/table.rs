@@ -1,21 +1,22 @@
-//! The class that holds an open table.
-
-use std::path::PathBuf;
+//! The class that holds an open table of a built-in game.
 
 use numpy::{IntoPyArray, PyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyBytes;
-use retrotab::host::{AnyMove, AnyPosition, BuiltIn, Form, Grid, GridTable, Visitor};
-use retrotab::{AnyTable, Cell, Side, Worth};
+use retrotab::any::{AnyMove, Position};
+use retrotab::built_in::{BuiltInGame, Form, Grid, Refusal};
+use retrotab::tictactoe::Convention;
+use retrotab::{AnyTable, Cell, Error, Side, Worth, with_built_in};
 use retrotab_build::dataset::Tally;
+use retrotab_build::verify_deep;
 
-use crate::batch::{Batch, Canonical, MoveArrays, MoveValues, Values};
-use crate::dataset::{self, Arrays, Census, Listing, Sample, Selection, Stop};
-use crate::errors::{Raise, in_batch};
+use crate::batch::{Batch, MoveArrays};
+use crate::dataset::{Arrays, Selection};
+use crate::errors::Raise;
 use crate::integers::IntegerArray;
 use crate::opponent::Opponent;
-use crate::source::{self, Source};
+use crate::source;
 use crate::watch::watched;
 
 #[pyclass(frozen, module = "retrotab._native")]
@@ -31,72 +32,85 @@ struct MoveFields(usize, usize, i64, bool, i64, String, Winner, Option<u32>);
 type Int8s<'py> = Bound<'py, PyArray1<i8>>;
 type Winner = Option<&'static str>;
 
-impl Table {
-    pub fn of(source: Source, checked: bool) -> PyResult<Table> {
-        source.open(|file| {
-            let table = AnyTable::new(file)?;
-            let table = if checked { table.checked() } else { table };
-            let grid = table.erased()?.grid();
-            Ok(Table { table, grid })
+/// Evaluates `$work` with `$typed` as the table in its game's own types, which a batch needs to be
+/// quick.
+macro_rules! with_typed {
+    ($table:expr, $typed:ident => $work:expr) => {
+        $table.reading(|| {
+            with_built_in!($table.built_in().clone(), game => {
+                let $typed = &$table.table.typed(game).map_err(Raise::raise)?;
+                $work
+            })
         })
+    };
+}
+
+impl Table {
+    pub fn new(table: AnyTable<'static>) -> Result<Table, Error> {
+        let grid = table.built_in()?.grid();
+        Ok(Table { table, grid })
     }
 
-    fn probes(&self) -> &dyn GridTable {
-        self.table.erased().expect("`of` refuses any other game")
+    fn built_in(&self) -> &BuiltInGame<'static> {
+        self.table.built_in().expect("`new` refuses any other game")
     }
 
     fn reading<T>(&self, read: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
         source::reading(self.table.file(), read)
     }
 
+    fn parse(&self, text: &str) -> Result<Position, Refusal> {
+        self.built_in().parse(text, Convention::default())
+    }
+
+    fn print(&self, position: &Position) -> PyResult<String> {
+        self.table.rules().print(position).map_err(Raise::raise)
+    }
+
     /// Runs a probe on the position that a text names.
     fn probe<T, E: Raise>(
         &self,
         text: &str,
-        probe: impl FnOnce(&dyn GridTable, AnyPosition) -> Result<T, E>,
+        probe: impl FnOnce(Position) -> Result<T, E>,
     ) -> PyResult<T> {
-        let position = self.probes().parse(text).map_err(Raise::raise)?;
-        self.reading(|| probe(self.probes(), position).map_err(Raise::raise))
+        let position = self.parse(text).map_err(Raise::raise)?;
+        self.reading(|| probe(position).map_err(Raise::raise))
     }
 
-    fn visit(&self, visitor: impl Visitor<Output = PyResult<()>>) -> PyResult<()> {
-        self.reading(|| self.table.visit(visitor).map_err(Raise::raise)?)
-    }
-
-    fn arrays<'py>(
+    /// The fields of some moves of the position that a text names.
+    fn moves_of<Moves: IntoIterator<Item = AnyMove<'static>>>(
         &self,
-        py: Python<'py>,
-        visitor: impl Visitor<Output = Result<Arrays, Stop>> + Send,
-    ) -> PyResult<(Int8s<'py>, Int8s<'py>)> {
-        let arrays = self.reading(|| dataset::finish(py.detach(|| self.table.visit(visitor))))?;
-        Ok((
-            arrays.numbers.into_pyarray(py),
-            arrays.to_move.into_pyarray(py),
-        ))
+        text: &str,
+        moves: impl FnOnce(Position) -> Result<Moves, Error>,
+    ) -> PyResult<Vec<MoveFields>> {
+        self.probe(text, |from| {
+            let cells = self.built_in().cells(&from)?;
+            let moves = moves(from)?.into_iter();
+            moves.map(|each| self.move_fields(&cells, &each)).collect()
+        })
     }
 
     fn outcome_fields(&self, worth: Worth) -> (i64, Winner, Option<u32>) {
-        let winner = worth.winner().map(|side| self.probes().side_name(side));
+        let winner = worth.winner().map(|side| self.built_in().side_name(side));
         (worth.number(), winner, worth.plies())
     }
 
-    fn move_fields(&self, each: AnyMove) -> MoveFields {
-        let (Cell { row, column }, next) = (each.cell, each.next.to_string());
+    /// `cells` are those of all the moves of the position.
+    fn move_fields(&self, cells: &[Cell], each: &AnyMove<'_>) -> Result<MoveFields, Error> {
+        let (Cell { row, column }, next) =
+            (cells[each.action], self.table.rules().print(&each.next)?);
         let (value, winner, plies) = self.outcome_fields(each.value);
-        MoveFields(
+        Ok(MoveFields(
             row, column, value, each.best, each.score, next, winner, plies,
-        )
+        ))
     }
 }
 
-struct Proof;
-
-impl Visitor for Proof {
-    type Output = PyResult<()>;
-
-    fn visit<G: BuiltIn>(self, table: &retrotab::Table<'_, G>) -> PyResult<()> {
-        watched(None, |watcher| retrotab_build::verify_deep(table, watcher))
-    }
+fn into_numpy(py: Python<'_>, arrays: Arrays) -> (Int8s<'_>, Int8s<'_>) {
+    (
+        arrays.numbers.into_pyarray(py),
+        arrays.to_move.into_pyarray(py),
+    )
 }
 
 /// The count of positions, the numbers in each, all those numbers, and the sides to move.
@@ -124,21 +138,6 @@ impl BatchArrays<'_> {
 
 #[pymethods]
 impl Table {
-    #[staticmethod]
-    fn open(path: PathBuf, checked: bool) -> PyResult<Table> {
-        Table::of(Source::Opened(path), checked)
-    }
-
-    #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf) -> PyResult<Table> {
-        py.detach(|| Table::of(Source::Read(path), false))
-    }
-
-    #[staticmethod]
-    fn from_bytes(data: &[u8], checked: bool) -> PyResult<Table> {
-        Table::of(Source::Bytes(data.to_vec()), checked)
-    }
-
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
         source::to_bytes(py, self.table.file())
     }
@@ -190,7 +189,7 @@ impl Table {
     /// Matrix A and then matrix B, in reading order.
     #[getter]
     fn scores(&self) -> Option<Vec<i64>> {
-        let matrix = |side| self.probes().matrix(side);
+        let matrix = |side| self.built_in().matrix(side);
         Some([matrix(Side::Max)?, matrix(Side::Min)?].concat())
     }
 
@@ -215,30 +214,34 @@ impl Table {
     }
 
     #[getter]
-    fn start(&self) -> String {
-        self.probes().start().to_string()
+    fn start(&self) -> PyResult<String> {
+        self.print(&self.built_in().start(Convention::default()))
     }
 
     fn normalise(&self, position: &str) -> PyResult<String> {
-        let position = self.probes().parse(position).map_err(Raise::raise)?;
-        Ok(position.to_string())
+        self.print(&self.parse(position).map_err(Raise::raise)?)
     }
 
     fn to_move(&self, position: &str) -> PyResult<&'static str> {
-        let side = self.probe(position, |table, at| table.to_move(at))?;
-        Ok(self.probes().side_name(side))
+        let position = self.parse(position).map_err(Raise::raise)?;
+        Ok(self.built_in().side_name(position.node().mover))
     }
 
     fn play(&self, position: &str, row: isize, column: isize) -> PyResult<String> {
         // Cast, a negative index is outside any grid.
         let (row, column) = (row.cast_unsigned(), column.cast_unsigned());
-        let next = self.probe(position, |table, at| table.play(at, Cell { row, column }))?;
-        Ok(next.to_string())
+        self.print(&self.probe(position, |at| {
+            self.built_in().play(&at, Cell { row, column })
+        })?)
     }
 
     fn position(&self, numbers: Vec<isize>, to_move: Option<isize>) -> PyResult<String> {
-        let position = self.probes().read(&numbers, to_move);
-        Ok(position.map_err(Raise::raise)?.to_string())
+        self.print(
+            &self
+                .built_in()
+                .read(&numbers, to_move)
+                .map_err(Raise::raise)?,
+        )
     }
 
     /// The numbers of all the texts' positions, and the sign of each one's mover.
@@ -247,36 +250,37 @@ impl Table {
         py: Python<'py>,
         texts: Vec<PyBackedStr>,
     ) -> PyResult<(Int8s<'py>, Int8s<'py>)> {
-        let (probes, mut numbers, mut sides) = (self.probes(), Vec::new(), Vec::new());
-        for (index, text) in texts.iter().enumerate() {
-            let position = probes.parse(text).map_err(|it| in_batch(index, it))?;
-            numbers.extend(probes.numbers(position).map_err(Raise::raise)?);
-            sides.push(probes.to_move(position).map_err(Raise::raise)?.orient(1) as i8);
-        }
-        Ok((numbers.into_pyarray(py), sides.into_pyarray(py)))
+        let arrays = with_built_in!(self.built_in(), game => Arrays::of_texts(game, &texts));
+        Ok(into_numpy(py, arrays?))
     }
 
     fn numbers(&self, position: &str) -> PyResult<Vec<i8>> {
-        self.probe(position, |table, at| table.numbers(at))
+        self.probe(position, |at| self.built_in().numbers(&at))
     }
 
     fn outcome(&self, position: &str) -> PyResult<(i64, Winner, Option<u32>)> {
-        Ok(self.outcome_fields(self.probe(position, |table, at| table.value(at))?))
+        Ok(self.outcome_fields(self.probe(position, |at| self.table.value(at))?))
     }
 
     fn moves(&self, position: &str) -> PyResult<Vec<MoveFields>> {
-        let moves = self.probe(position, |table, at| table.moves(at))?;
-        Ok(moves.iter().map(|&each| self.move_fields(each)).collect())
+        self.moves_of(position, |at| self.table.moves(at))
     }
 
     fn best_move(&self, position: &str) -> PyResult<Option<MoveFields>> {
-        let best = self.probe(position, |table, at| table.best_move(at))?;
-        Ok(best.map(|best| self.move_fields(best)))
+        Ok(self
+            .moves_of(position, |at| self.table.best_move(at))?
+            .pop())
     }
 
     fn best_line(&self, position: &str) -> PyResult<Vec<MoveFields>> {
-        let line = self.probe(position, |table, at| table.best_line(at))?;
-        Ok(line.iter().map(|&each| self.move_fields(each)).collect())
+        self.probe(position, |mut from| {
+            let line = self.table.best_line(from.clone()).map(|each| {
+                let (each, cells) = (each?, self.built_in().cells(&from)?);
+                from = each.next.clone();
+                self.move_fields(&cells, &each)
+            });
+            line.collect::<Result<_, Error>>()
+        })
     }
 
     fn values(
@@ -286,7 +290,10 @@ impl Table {
         mut values: PyReadwriteArray1<'_, i64>,
     ) -> PyResult<()> {
         let values = values.as_slice_mut()?;
-        batch.without_gil(py, |batch| self.visit(Values(batch, values)))
+        batch.without_gil(
+            py,
+            |batch| with_typed!(self, table => batch.values(table, values)),
+        )
     }
 
     fn move_values(
@@ -305,7 +312,10 @@ impl Table {
             best: best.as_slice_mut()?,
             plies: plies.transpose()?,
         };
-        batch.without_gil(py, |batch| self.visit(MoveValues(batch, arrays)))
+        batch.without_gil(
+            py,
+            |batch| with_typed!(self, table => batch.move_values(table, arrays)),
+        )
     }
 
     fn canonical(
@@ -315,7 +325,10 @@ impl Table {
         mut images: PyReadwriteArray1<'_, i8>,
     ) -> PyResult<()> {
         let images = images.as_slice_mut()?;
-        batch.without_gil(py, |batch| self.visit(Canonical(batch, images)))
+        batch.without_gil(
+            py,
+            |batch| with_typed!(self, table => batch.canonical(table.game(), images)),
+        )
     }
 
     fn reachable<'py>(
@@ -323,7 +336,8 @@ impl Table {
         py: Python<'py>,
         selection: Selection,
     ) -> PyResult<(Int8s<'py>, Int8s<'py>)> {
-        self.arrays(py, Listing(selection))
+        let list = || with_typed!(self, table => Ok(selection.list(table.game())?));
+        Ok(into_numpy(py, py.detach(list)?))
     }
 
     fn sample<'py>(
@@ -333,20 +347,13 @@ impl Table {
         count: usize,
         seed: u64,
     ) -> PyResult<(Int8s<'py>, Int8s<'py>)> {
-        self.arrays(
-            py,
-            Sample {
-                selection,
-                count,
-                seed,
-            },
-        )
+        let draw = || with_typed!(self, table => Ok(selection.sample(table.game(), count, seed)?));
+        Ok(into_numpy(py, py.detach(draw)?))
     }
 
     /// The fields of the Python class `Tally`, in order, for each ply.
     fn census(&self, py: Python<'_>, selection: Selection) -> PyResult<Vec<[u64; 6]>> {
-        let tallies =
-            self.reading(|| dataset::finish(py.detach(|| self.table.visit(Census(selection)))))?;
+        let tallies = py.detach(|| with_typed!(self, table => Ok(selection.census(table)?)))?;
         let fields = |Tally {
                           ply,
                           finished,
@@ -364,9 +371,10 @@ impl Table {
         Ok(tallies.into_iter().map(fields).collect())
     }
 
-    fn choose(&self, opponent: &mut Opponent, position: &str) -> PyResult<Option<MoveFields>> {
-        let chosen = self.probe(position, |table, at| table.choose(&mut opponent.0, at))?;
-        Ok(chosen.map(|chosen| self.move_fields(chosen)))
+    fn choose(&self, opponent: &Opponent, position: &str) -> PyResult<Option<MoveFields>> {
+        Ok(self
+            .moves_of(position, |at| opponent.choose(&self.table, at))?
+            .pop())
     }
 
     fn verify(&self, py: Python<'_>) -> PyResult<()> {
@@ -374,6 +382,6 @@ impl Table {
     }
 
     fn verify_deep(&self, py: Python<'_>) -> PyResult<()> {
-        py.detach(|| self.visit(Proof))
+        py.detach(|| with_typed!(self, table => watched(None, |it| verify_deep(table, it))))
     }
 }

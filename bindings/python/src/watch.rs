@@ -11,6 +11,7 @@ use crate::errors::Raise;
 /// Taking the GIL from a busy thread costs 5 ms, so it is taken no more often than this.
 const INTERVAL: Duration = Duration::from_millis(50);
 
+#[derive(Clone, Copy)]
 pub struct Watch {
     last_look: Instant,
 }
@@ -50,8 +51,15 @@ pub fn watched<T, E: Raise>(
     job: impl FnOnce(&mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<T, E>,
 ) -> PyResult<T> {
     let (mut watch, mut raised, mut is_first) = (Watch::start(), None, true);
-    let result = job(&mut |Progress { done, total, .. }| {
-        let is_an_end = std::mem::take(&mut is_first) || done == total;
+    let result = job(&mut |Progress {
+                               done,
+                               total,
+                               is_finding,
+                               ..
+                           }| {
+        // While positions are being found, Python's rules report for themselves.
+        let progress = progress.filter(|_| !is_finding);
+        let is_an_end = !is_finding && (std::mem::take(&mut is_first) || done == total);
         let report = |py: Python<'_>| match progress {
             Some(progress) => progress.call1(py, (done, total)).map(drop),
             None => Ok(()),

@@ -7,6 +7,7 @@ import retrotab
 
 ROOT = Path(__file__).resolve().parents[3]
 TABLES = ROOT / "tables"
+RELEASED = Path(__file__).parent / "released"
 SAMPLE = [[2, 7, 3], [9, 1, 2]], [[3, 7, 2], [2, 3, 1]]
 
 

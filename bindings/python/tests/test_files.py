@@ -137,7 +137,7 @@ def test_reading_verifies(tmp_path):
 
 
 def test_table_of_a_game_that_is_not_built_in():
-    with pytest.raises(retrotab.TableError, match="a built-in game, found a table of dots"):
+    with pytest.raises(retrotab.TableError, match="dots-and-boxes does not carry its rules"):
         retrotab.open(known.ROOT / "tests/frozen/v1/dots-and-boxes-2x2-fast.rtab")
 
 
@@ -176,5 +176,5 @@ def test_only_a_proof_catches_wrong_values_under_right_checksums():
     cut = ours.index(last.to_bytes(8, "little")) + 8
     table = retrotab.from_bytes(ours[:cut] + theirs[cut:])
     table.verify()
-    with pytest.raises(retrotab.TableError, match="has score 6, but the rules give 5"):
+    with pytest.raises(retrotab.TableError, match="value 6, but the rules give the value 5"):
         table.verify(deep=True)

@@ -1,88 +1,27 @@
 """Games whose rules are written in Python, against plain iteration and published facts."""
 
+import collections
 import functools
+import gc
 import pickle
-import random
 import signal
 import subprocess
 import sys
+import threading
+import time
+import weakref
 
+import numpy as np
 import pytest
 
 import retrotab
+from games import Graph, Stones, reached
 
 
-class Stones:
-    """Take one to three. Whoever takes the last wins, so multiples of four lose."""
-
-    name = "stones"
-
-    def __init__(self, count=21):
-        self.count, self.asked = count, []
-
-    def start(self):
-        return self.count, 0
-
-    def to_move(self, state):
-        return state[1]
-
-    def moves(self, state):
-        self.asked.append(self.key(state))
-        left, mover = state
-        return [(take, 0, (left - take, 1 - mover)) for take in (1, 2, 3) if take <= left]
-
-    def result(self, state):
-        return 1 if state[1] else -1
-
-    def key(self, state):
-        return state[0]
-
-
-class Graph:
-    """Random moves, which may keep the turn. A node is played by either side, under one key."""
-
-    name = "graph"
-
-    def __init__(self, seed, cyclic):
-        rng, size = random.Random(seed), 60
-        self.edges = [
-            [
-                (rng.randrange(0 if cyclic else node + 1, size), rng.randint(-9, 9), rng.random())
-                for _ in range(rng.randrange(4) if 0 < node < size - 1 else 3 * (node == 0))
-            ]
-            for node in range(size)
-        ]
-        self.results = [rng.randint(-2, 2) for _ in range(size)]
-
-    def start(self):
-        return 0, 0
-
-    def to_move(self, state):
-        return state[1]
-
-    def moves(self, state):
-        node, mover = state
-        for action, (to, score, chance) in enumerate(self.edges[node]):
-            yield action, -score if mover else score, (to, mover if chance < 0.2 else 1 - mover)
-
-    def result(self, state):
-        return -self.results[state[0]] if state[1] else self.results[state[0]]
-
-    def key(self, state):
-        return f"node {state[0]}"
-
-
-def reached(rules):
-    states = [rules.start()]
-    for state in states:
-        states += {after for _, _, after in rules.moves(state)} - set(states)
-    return states
-
-
-def test_stones_are_solved_with_one_call_of_moves_for_each_key():
+def test_stones():
     rules = Stones()
     table = retrotab.solve(rules)
-    assert sorted(rules.asked) == list(range(22)) and table.positions == 22
+    assert table.positions == 22
     for left in range(22):
         for mover in (0, 1):
             assert table.value((left, mover)) == (1 if left % 4 else -1) * (1 - 2 * mover)
@@ -108,7 +47,7 @@ def test_outcomes_with_cycles_are_those_of_plain_iteration(seed):
             through = [rest - (rest > 0) + (rest < 0) for rest in rests]
             ending = 1000 * max(-1, min(1, rules.result(state)))
             scores[state] = (min if state[1] else max)(through, default=ending)
-    table = retrotab.solve(rules)
+    table = retrotab.solve(rules, "outcome")
     table.verify(deep=True)
     for state, score in scores.items():
         expected = ((score > 0) - (score < 0), 1000 - abs(score) if score else None)
@@ -138,18 +77,86 @@ def test_a_cycle_under_sum_is_shown_with_its_states():
         def moves(self, state):
             return [("on", 1, (state[0] - 1 if state[0] > 7 else 9, 0))]
 
-    with pytest.raises(ValueError, match=r"\(7, 0\).*3 moves.*\(9, 0\), then \(8, 0\)"):
+    with pytest.raises(retrotab.RulesError, match=r"\(7, 0\).*3 moves.*\(9, 0\), then \(8, 0\)"):
         retrotab.solve(Ring(), scoring="sum")
 
 
-@pytest.mark.parametrize(
-    "key", [str, lambda n: bytes(n), lambda n: -n, lambda n: n << 100, lambda n: n << 20000]
-)
-def test_every_kind_of_key(key):
-    rules = Stones()
-    rules.key = lambda state: key(state[0])
-    table = retrotab.solve(rules)
-    assert (table.positions, table.value((20, 0))) == (22, -1)
+def test_moves_is_called_once_for_each_key_apart_from_a_bounded_sample():
+    def calls(count):
+        rules = Stones(count)
+        rules.key = None
+        assert retrotab.solve(rules).positions == 2 * count
+        return collections.Counter(state for state in rules.asked if state[0] < count // 2)
+
+    # The random games of the fingerprint never get so far from the start.
+    once = calls(40_000)
+    assert len(once) == 40_000 and set(once.values()) == {1}
+
+
+def test_rules_are_called_on_the_calling_thread():
+    class Rules(Stones):
+        def moves(self, state):
+            threads.add(threading.get_ident())
+            return [(0, 0, (2 * state[0] + it, 0)) for it in (1, 2) if state[0] < 20_000]
+
+    threads = set()
+    retrotab.solve(Rules(0), threads=4).verify(deep=True)
+    assert threads == {threading.get_ident()}
+
+
+def test_numpy_scalars_are_numbers():
+    class Rules(Stones):
+        def to_move(self, state):
+            return np.int8(state[1])
+
+        def moves(self, state):
+            return [(take, np.float32(0), to) for take, _, to in super().moves(state)]
+
+        def result(self, state):
+            return np.int64(super().result(state))
+
+        def key(self, state):
+            return np.uint8(state[0])
+
+    assert retrotab.solve(Rules()).to_bytes() == retrotab.solve(Stones()).to_bytes()
+
+
+def test_probes_keep_no_states():
+    class State(list):
+        pass
+
+    class Rules(Stones):
+        def moves(self, state):
+            for take, score, after in super().moves(state):
+                made.append(weakref.ref(after := State(after)))
+                yield take, score, after
+
+    made, rules = [], Rules()
+    rules.table = retrotab.solve(rules)
+    rules.table.best_line((21, 0))
+    rules.table.opponent().choose((21, 0))
+    rules.asked.clear()
+    assert made and not any(state() is not None for state in made)
+    rules = weakref.ref(rules)
+    gc.collect()
+    assert rules() is None
+
+
+def test_threads_can_share_an_opponent():
+    class Slow(Stones):
+        def moves(self, state):
+            time.sleep(0.001)
+            return super().moves(state)
+
+    table = retrotab.solve(rules := Stones())
+    rules.__class__, opponent, chosen = Slow, table.opponent(), []
+    play = lambda: chosen.extend(opponent.choose((7, 0)).action for _ in range(3))  # noqa: E731
+    threads = [threading.Thread(target=play) for _ in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert chosen == [3] * 12
 
 
 def test_a_file_opens_only_with_its_own_rules(tmp_path):
@@ -168,8 +175,10 @@ def test_a_file_opens_only_with_its_own_rules(tmp_path):
             retrotab.open(path, rules=other)
 
     rules.result = lambda state: 0
-    with pytest.raises(retrotab.TableError, match="wrong value"):
-        retrotab.open(path, rules=rules).verify(deep=True)
+    with pytest.raises(retrotab.TableError, match="have changed"):
+        retrotab.open(path, rules=rules)
+    with pytest.raises(retrotab.TableError):
+        solved.verify(deep=True)
 
 
 def test_an_output_that_cannot_be_written_is_refused_before_the_walk(tmp_path):
@@ -195,19 +204,23 @@ def test_an_exception_comes_through_with_its_traceback(method):
 
 
 @pytest.mark.parametrize(
-    ("method", "found", "error", "words"),
+    ("method", "found", "words"),
     [
-        ("to_move", -1, ValueError, "0 or 1"),
-        ("moves", [(1, (0, 0))], TypeError, "action, score, next state"),
-        ("moves", [(1, 0.5, (0, 0))], ValueError, "whole number"),
-        ("result", 2**60, ValueError, "whole number"),
-        ("key", (1, 2), TypeError, "int, str or bytes"),
+        ("to_move", -1, "0 or 1"),
+        ("to_move", True, "not a bool"),
+        ("to_move", np.False_, "not a bool"),
+        ("moves", [(1, (0, 0))], "action, score, next state"),
+        ("moves", [(1, 0.5, (0, 0))], "whole number"),
+        ("result", 2**60, "whole number"),
+        ("key", (1, [2]), r"tuple or frozenset.*found \[2\]"),
+        ("key", 0.5, "tuple or frozenset"),
+        ("chances", [(1, 0, (0, 0))], "for a weight"),
     ],
 )
-def test_a_wrong_answer_is_refused_with_its_state(method, found, error, words):
+def test_a_wrong_answer_is_refused_with_its_state(method, found, words):
     rules = Stones()
     setattr(rules, method, lambda _: found)
-    with pytest.raises(error, match=rf"{words}.*at state \("):
+    with pytest.raises(retrotab.RulesError, match=rf"{words}.*at state \("):
         retrotab.solve(rules)
 
 

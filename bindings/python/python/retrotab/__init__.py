@@ -1,4 +1,4 @@
-"""Solves two-player games into tables and probes them: two built-in games, or your own.
+"""Solves games and puzzles into tables and probes them: two built-in games, or your own.
 
 >>> import retrotab
 >>> table = retrotab.build_staircase([[2, 7, 3], [9, 1, 2]], [[3, 7, 2], [2, 3, 1]])
@@ -12,12 +12,12 @@
 
 from . import openspiel as openspiel
 from ._build import build_staircase, build_tictactoe, solve
-from ._errors import PositionError, TableError
+from ._errors import PositionError, RulesError, TableError
 from ._moves import Move, MoveValues, Tally
 from ._native import VERSION as _VERSION
 from ._open import from_bytes, open, read
 from ._opponent import Opponent
-from ._rules import Rules, RulesMove, RulesTable
+from ._rules import Puzzle, Rules, RulesMove, RulesTable
 from ._table import Table
 
 __version__ = _VERSION
@@ -26,7 +26,9 @@ __all__ = [
     "MoveValues",
     "Opponent",
     "PositionError",
+    "Puzzle",
     "Rules",
+    "RulesError",
     "RulesMove",
     "RulesTable",
     "Table",

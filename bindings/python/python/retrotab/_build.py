@@ -1,17 +1,18 @@
 """Solving a game into a table."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeAlias
 
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._integers import EntryError, Integers, as_array, as_integers, at_least
-from ._rules import Action_co, Rules, RulesTable, State
+from ._rules import Action_co, Puzzle, Rules, RulesTable, State
 from ._table import StrPath, Table, wrap
 
 Progress: TypeAlias = Callable[[int, int], object]
+
+_MOST_KEYS = 2**32 - 1
 
 
 def build_staircase(
@@ -78,34 +79,43 @@ def build_tictactoe(
 
 
 def solve(
-    rules: Rules[State, Action_co],
-    scoring: str = "outcome",
+    rules: Puzzle[State, Action_co] | Rules[State, Action_co],
+    scoring: str | None = None,
     path: StrPath | None = None,
     limit: int | None = None,
     *,
+    record: bool = False,
+    tolerance: float | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
     force: bool = False,
 ) -> RulesTable[State, Action_co]:
-    """Solve a game from its rules. `moves` is called once for each position that play reaches.
+    """Solve a game from its rules, on the calling thread.
+
+    Apart from checks, `moves` is called once for each key that play reaches.
 
     Args:
         scoring: "outcome" to play for a win, with the sign of `result` naming the winner and
             endless play a draw; or "sum" for the moves' scores plus the result, with no cycles.
+            Left out, it is "puzzle" for a `Puzzle`, "expected" for rules with `chances`, and
+            otherwise "outcome", unless that would drop a score or the size of a win.
         limit: The most positions to find.
+        record: Whether to store every state's text, drawing and moves, so that the table can be
+            played without the rules. That is refused past a million states.
+        tolerance: In a game with dice, the greatest error of a value. None is 1e-7 of their range.
         progress: Called now and then with the positions done and those found: first as the rules
-            are walked, and then as they are solved.
-        path, threads, force: As for `build_staircase`.
+            are asked for their moves, and then as they are solved.
+        path, threads, force: As for `build_staircase`, but a stopped build starts afresh.
 
     Raises:
         MemoryError: The game has more than `limit` positions, or would not fit in memory.
-        ValueError, TypeError: The rules break their contract. What they raise comes through.
+        RulesError: The rules break their contract. What they raise themselves comes through.
     """
-    limit = None if limit is None else min(at_least(0, "limit", limit), 2**32 - 1)
-    native = _native.RulesTable.solve(
-        rules, scoring, limit, _build(path, None, threads, progress, force)
-    )
-    return RulesTable(native, rules, None if path is None else Path(path).resolve())
+    limit = _MOST_KEYS if limit is None else min(at_least(0, "limit", limit), _MOST_KEYS)
+    # Rules need not be safe to call from other threads, and the GIL would let only one run.
+    threads = 1 if threads is None else min(threads, 1)
+    build = _build(path, None, threads, progress, force, tolerance)
+    return RulesTable(_native.RulesTable.solve(rules, scoring, limit, record, build), rules, path)
 
 
 def _build(
@@ -114,9 +124,10 @@ def _build(
     threads: int | None,
     progress: Progress | None,
     force: bool,
+    tolerance: float | None = None,
 ) -> _native.Build:
     threads = 0 if threads is None else at_least(1, "threads", threads)
-    return _native.Build(path, encoding, threads, progress, force)
+    return _native.Build(path, encoding, threads, progress, force, tolerance)
 
 
 def _matrix(name: str, scores: ArrayLike) -> Integers:

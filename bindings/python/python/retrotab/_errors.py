@@ -1,8 +1,12 @@
-"""The two exceptions that Python has no name for."""
+"""The exceptions that Python has no name for."""
 
 
 class TableError(ValueError):
     """Bytes that are damaged, or are not a table that this package can probe."""
+
+
+class RulesError(ValueError):
+    """Rules that break their contract, or that cannot be recorded."""
 
 
 class PositionError(ValueError):

@@ -5,22 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from . import _native
 from ._opponent import Opponent
+from ._table import StrPath
 
 State = TypeVar("State")
 Action_co = TypeVar("Action_co", covariant=True)
 
 
-class Rules(Protocol[State, Action_co]):
-    """A two-player game with finitely many positions. Any object with these members will do.
-
-    A state is any object that the methods do not change. An optional attribute `parameters`, a
-    list of integers such as the board's size, tells the game from others of its name.
-    """
-
+class _Named(Protocol[State, Action_co]):
     @property
     def name(self) -> str:
         """1 to 32 printable ASCII characters. Change it whenever the rules or the keys change."""
@@ -28,20 +23,48 @@ class Rules(Protocol[State, Action_co]):
     def start(self) -> State:
         """The state that play starts from."""
 
-    def to_move(self, state: State, /) -> int:
-        """0 for the first player and 1 for the second, in a finished state too."""
-
     def moves(self, state: State, /) -> Iterable[tuple[Action_co, int, State]]:
         """The action, the score for the first player and the next state of each legal move."""
+
+
+class Rules(_Named[State, Action_co], Protocol[State, Action_co]):
+    """A game with finitely many positions. Any object with these members will do.
+
+    A state is any object that the methods do not change. These members are optional:
+
+    - `key(state)`: what a state is solved and stored under; left out, the state itself. It is an
+      int, str, bytes, bool or None, or a tuple or frozenset of those. States may share a key only
+      if they are the same game to their movers.
+    - `parameters`: a list of integers, such as the board's size, that tells the game from others
+      of its name.
+    - `starts()`: further states to solve from, as any iterable.
+    - `chances(state)`: the action, the weight and the next state of each way in which the dice can
+      fall; none where a player moves.
+    - `is_transient(state)`: whether a table with dice leaves the state out.
+    - `print(state)`, `draw(state)`: a state on one line, and on any number of lines.
+    - `diagram(state)`, `touches(state, action)`: the board, for a web page to draw from a record.
+    """
+
+    def to_move(self, state: State, /) -> int:
+        """0 for the first player and 1 for the second, in a finished state too. Not a bool."""
 
     def result(self, state: State, /) -> int:
         """The result of a state that has no moves, from the first player's side."""
 
-    def key(self, state: State, /) -> int | str | bytes:
-        """What a state is solved and stored under.
 
-        States may share a key only if they are the same game to their movers.
-        """
+class Puzzle(_Named[State, Action_co], Protocol[State, Action_co]):
+    """A game for one player, who wants to reach a goal in the fewest moves.
+
+    Each move's score is 0. The optional members are those of `Rules`, apart from dice.
+    """
+
+    def is_goal(self, state: State, /) -> bool:
+        """Whether a state is solved. A goal may have moves, so it can be the start."""
+
+
+AnyRules: TypeAlias = Rules[Any, Any] | Puzzle[Any, Any]
+# An int, or under "expected" a float. Any keeps programs that take it for an int well typed.
+Value: TypeAlias = int | Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,40 +72,48 @@ class RulesMove(Generic[State, Action_co]):
     """A legal move and what it is worth.
 
     Attributes:
-        action: As `moves` gave it.
+        action: As `moves` gave it, or its name if the table was opened without `rules=`.
         value: The state's value if this move is played, its own score included.
         plies: The moves to the end of a won game, this one included. Otherwise None.
         best: Whether no other move is better for the mover. Under "outcome" that is a fastest
             win or a slowest loss; a move keeps the outcome if its `value` is the state's.
         score: What the move itself adds to the result. Under "outcome", 0.
         next: The state after the move.
+        probability: How likely it is, if it is an outcome of a throw. Otherwise None.
     """
 
     action: Action_co
-    value: int
+    value: Value
     plies: int | None
     best: bool
     score: int
     next: State
+    probability: float | None = None
 
 
 class RulesTable(Generic[State, Action_co]):
-    """A game that was solved from its rules: from `solve`, or from `open` with `rules=`.
+    """A game that was solved from its rules: from `solve`, or from `open`.
+
+    Where a table carries its rules and is opened without `rules=`, a state is a text: "start", what
+    the game prints, or the moves from the start.
 
     Values are from the first player's side. An unfinished state that play cannot reach raises
     `PositionError`. A finished one has its result. It pickles if its rules do.
 
     Attributes:
-        rules: The object that it was solved or opened with.
+        rules: The object that it was solved or opened with, or None.
         path: The absolute path of the mapped file, or None for a table in memory.
     """
 
-    def __init__(
-        self, native: _native.RulesTable, rules: Rules[State, Action_co], path: Path | None
-    ) -> None:
+    def __init__(self, native: _native.RulesTable, rules: Any, path: StrPath | None) -> None:
         self._table = native
         self.rules = rules
-        self.path = path
+        self.path = None if path is None else Path(path).resolve()
+
+    @property
+    def game(self) -> str:
+        """The name of the rules."""
+        return self._table.game
 
     @property
     def positions(self) -> int:
@@ -91,33 +122,56 @@ class RulesTable(Generic[State, Action_co]):
 
     @property
     def scoring(self) -> str:
-        """What the game is played for: "outcome" or "sum"."""
+        """What the game is played for: "outcome", "sum", "puzzle" or "expected"."""
         return self._table.scoring
 
-    def value(self, state: State) -> int:
-        """Under "outcome" 1, 0 or -1; under "sum", the scores still to come plus the result."""
-        return self._table.outcome(self.rules, state)[0]
+    @property
+    def error(self) -> float:
+        """A proven bound on the error of every value. Without dice it is 0."""
+        return self._table.error
+
+    @property
+    def start(self) -> State:
+        """The state that play starts from."""
+        start: State = self._table.start
+        return start
+
+    def to_move(self, state: State) -> int:
+        """0 for the first player and 1 for the second."""
+        return self._table.to_move(state)
+
+    def draw(self, state: State) -> str:
+        """The game's drawing of a state."""
+        return self._table.draw(state)
+
+    def value(self, state: State) -> Value:
+        """The result of best play.
+
+        Under "outcome" it is 1, 0 or -1, and in a puzzle 1 if a goal can be reached, or else 0.
+        Under "sum" it is the scores still to come plus the result, and under "expected" their mean.
+        """
+        return self._table.outcome(state)[0]
 
     def plies(self, state: State) -> int | None:
-        """The moves to the end of a won game. None for a draw, and under "sum"."""
-        return self._table.outcome(self.rules, state)[1]
+        """The moves to the end of a won game, or to a puzzle's nearest goal. Otherwise None."""
+        return self._table.outcome(state)[1]
 
     def moves(self, state: State) -> list[RulesMove[State, Action_co]]:
-        """Every legal move, best first for the mover; ties in the order of the rules."""
-        return [RulesMove(*fields) for fields in self._table.moves(self.rules, state)]
+        """Every legal move, best first and ties in the rules' order; or a throw's outcomes."""
+        return [RulesMove(*fields) for fields in self._table.moves(state)]
 
     def best_moves(self, state: State) -> list[RulesMove[State, Action_co]]:
         """The moves that tie for best."""
         return [move for move in self.moves(state) if move.best]
 
     def best_move(self, state: State) -> RulesMove[State, Action_co] | None:
-        """The first of `moves`, or None if the game is over."""
-        fields = self._table.best_move(self.rules, state)
+        """The first of `moves`, or None at the end of the game, at a throw and at a goal."""
+        fields = self._table.best_move(state)
         return None if fields is None else RulesMove(*fields)
 
     def best_line(self, state: State) -> list[RulesMove[State, Action_co]]:
-        """The best move of each side in turn, until the game ends or comes round."""
-        return [RulesMove(*fields) for fields in self._table.best_line(self.rules, state)]
+        """The best move of each side in turn, until the game ends, comes round or has a throw."""
+        return [RulesMove(*fields) for fields in self._table.best_line(state)]
 
     def opponent(
         self, level: str = "perfect", seed: int = 0
@@ -125,7 +179,7 @@ class RulesTable(Generic[State, Action_co]):
         """A player at "easy", "medium", "hard" or "perfect"."""
 
         def choose(player: _native.Opponent, state: State) -> RulesMove[State, Action_co] | None:
-            fields = self._table.choose(player, self.rules, state)
+            fields = self._table.choose(player, state)
             return None if fields is None else RulesMove(*fields)
 
         return Opponent(choose, level, seed)
@@ -133,11 +187,11 @@ class RulesTable(Generic[State, Action_co]):
     def verify(self, *, deep: bool = False) -> None:
         """Check every byte against its checksum, and raise `TableError` at the first fault.
 
-        If `deep`, also walk the game again and prove every value and distance.
+        If `deep`, also check the key of every distinct state, and prove every value and distance.
         """
         self._table.verify()
         if deep:
-            self._table.verify_deep(self.rules)
+            self._table.verify_deep()
 
     def to_bytes(self) -> bytes:
         """The whole file."""
@@ -145,11 +199,13 @@ class RulesTable(Generic[State, Action_co]):
 
     def __repr__(self) -> str:
         place = "in memory" if self.path is None else f"at {str(self.path)!r}"
-        return f"<retrotab.RulesTable: {self.rules.name}, {self.positions} positions, {place}>"
+        return f"<retrotab.RulesTable: {self.game}, {self.positions} positions, {place}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {"rules": self.rules, "bytes": self.to_bytes()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.rules, self.path = state["rules"], None
-        self._table = _native.RulesTable.from_bytes(self.rules, state["bytes"], True)
+        table = _native.from_bytes(state["bytes"], self.rules, True)
+        assert isinstance(table, _native.RulesTable)
+        self._table = table

@@ -282,7 +282,9 @@ class Table:
             self._path, self._pickled_identity = Path(state["path"]), state["identity"]
         else:
             self._path = None
-            self._table = _native.Table.from_bytes(state["bytes"], self._checked)
+            table = _native.from_bytes(state["bytes"], None, self._checked)
+            assert isinstance(table, _native.Table)
+            self._table = table
 
     def __copy__(self) -> Table:
         return self
@@ -294,8 +296,8 @@ class Table:
     def _table(self) -> _native.Table:
         """Maps an unpickled table at first use: a `Pool` hangs if unpickling a task raises."""
         assert self._path is not None
-        table = _native.Table.open(self._path, self._checked)
-        if _identify(table) != self._pickled_identity:
+        table = _native.open(self._path, None, self._checked)
+        if not isinstance(table, _native.Table) or _identify(table) != self._pickled_identity:
             raise TableError(f"{self._path}: the file no longer holds the table that was pickled")
         return table
 
