@@ -1,5 +1,7 @@
 //! A value in terms that suit every game.
 
+use core::hash::{Hash, Hasher};
+
 use crate::Side;
 
 /// How any game ends under perfect play.
@@ -68,6 +70,16 @@ impl Worth {
     #[inline]
     pub fn is_sum(self) -> bool {
         matches!(self, Worth::Sum(_) | Worth::Expected(_))
+    }
+}
+
+/// A mean is never NaN.
+impl Eq for Worth {}
+
+impl Hash for Worth {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Adding zero turns -0 into 0, which it equals.
+        ((self.real() + 0.0).to_bits(), self.plies()).hash(state);
     }
 }
 

@@ -5,6 +5,7 @@
 #[cfg(unix)]
 pub mod desk;
 pub mod graph;
+pub mod heap;
 pub mod oracle;
 
 use std::ffi::OsStr;

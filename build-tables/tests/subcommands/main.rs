@@ -1,12 +1,14 @@
 //! The subcommands, run as a user runs them.
 
 mod c_source;
+mod carried;
 #[path = "../common/mod.rs"]
 mod common;
 mod crashes;
 mod damage;
 mod export;
 mod fixtures;
+mod flags;
 mod help;
 mod info;
 mod manual;

@@ -26,7 +26,7 @@ fn program() {
     });
 }
 
-fn tapatan(args: &[&dyn AsRef<OsStr>], input: &str) -> Run {
+pub fn tapatan(args: &[&dyn AsRef<OsStr>], input: &str) -> Run {
     program::run(
         &mut program::command("rules::program", "tapatan", args),
         input,

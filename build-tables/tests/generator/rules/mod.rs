@@ -5,6 +5,7 @@ mod faults;
 mod frozen;
 mod graphs;
 mod published;
+mod slips;
 mod tables;
 
 use std::ops::ControlFlow;
