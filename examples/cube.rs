@@ -8,11 +8,10 @@
 //! cargo run --release --example cube -- show cube.rtab "R U2 F' R2"
 //! ```
 
-use std::process::ExitCode;
+#![cfg_attr(target_family = "wasm", no_main)]
 
 use retrotab::Notation;
 use retrotab::rules::Puzzle;
-use retrotab_build::command;
 
 /// The puzzle.
 pub struct Cube;
@@ -95,6 +94,9 @@ impl Notation<Corners, usize> for Cube {
     }
 }
 
-fn main() -> ExitCode {
-    command::run_rules([], |[]| Ok::<_, String>(Cube))
+retrotab::export_rules!(Cube);
+
+#[cfg(not(target_family = "wasm"))]
+fn main() -> std::process::ExitCode {
+    retrotab_build::command::run_rules([], |[]| Ok(Cube))
 }

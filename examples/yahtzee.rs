@@ -12,31 +12,20 @@
 //! cargo run --release --example yahtzee -- show yahtzee.rtab 12255
 //! ```
 
-use std::process::ExitCode;
+#![cfg_attr(target_family = "wasm", no_main)]
 
+use retrotab::kit::{Fields, places};
 use retrotab::rules::{Chance, Rules, Scoring};
 use retrotab::{Notation, Side, Step};
-use retrotab_build::command;
 
-const BOXES: [&str; 13] = [
-    "ones",
-    "twos",
-    "threes",
-    "fours",
-    "fives",
-    "sixes",
-    "three-alike",
-    "four-alike",
-    "full-house",
-    "small-straight",
-    "large-straight",
-    "yahtzee",
-    "chance",
-];
+const BOXES: &str = "ones twos threes fours fives sixes three-alike four-alike full-house \
+                     small-straight large-straight yahtzee chance";
 const YAHTZEE: usize = 11;
 const UPPER: u16 = 0b11_1111;
 /// The upper boxes earn a bonus once they have so many points.
 const UPPER_GOAL: u8 = 63;
+/// The hand, the throws, the open boxes, whether the Yahtzee box has 50, and the upper points.
+const KEY: Fields<5> = Fields::new([9, 2, 13, 1, 6]);
 
 /// The rules, with what each set of dice can lead to.
 pub struct Yahtzee {
@@ -218,7 +207,7 @@ impl Rules for Yahtzee {
 
     fn moves(&self, card: Card) -> impl Iterator<Item = Step<Action, Card>> {
         let (boxes, points, bonus) = self.choices(card);
-        let fills = (0..13).filter(move |nth| boxes >> nth & 1 == 1);
+        let fills = places(boxes.into()).map(|nth| nth as usize);
         let keeps = &self.hands[usize::from(card.hand)].keeps[..];
         let keeps = if card.throws == 3 { &[] } else { keeps };
         let keeps = keeps.iter().map(move |&hand| Step {
@@ -236,19 +225,18 @@ impl Rules for Yahtzee {
     }
 
     fn key(&self, card: Card) -> u32 {
-        let turn = u32::from(card.hand) << 2 | u32::from(card.throws);
-        (turn << 13 | u32::from(card.open)) << 7
-            | u32::from(card.has_fifty) << 6
-            | u32::from(card.upper)
+        let (throws, fifty, upper) = (card.throws.into(), card.has_fifty.into(), card.upper.into());
+        KEY.pack([card.hand, throws, card.open, fifty, upper].map(u64::from))
     }
 
     fn position(&self, key: u32) -> Card {
+        let [hand, throws, open, has_fifty, upper] = KEY.unpack(key);
         Card {
-            upper: (key % 64) as u8,
-            has_fifty: key >> 6 & 1 == 1,
-            open: (key >> 7 & 0x1FFF) as u16,
-            throws: (key >> 20 & 3) as u8,
-            hand: (key >> 22) as u16,
+            open: open as u16,
+            upper: upper as u8,
+            has_fifty: has_fifty == 1,
+            throws: throws as u8,
+            hand: hand as u16,
         }
     }
 
@@ -263,8 +251,8 @@ impl Rules for Yahtzee {
 
 impl Notation<Card, Action> for Yahtzee {
     fn print(&self, card: Card) -> String {
-        let open = (0..13).filter(|nth| card.open >> nth & 1 == 1);
-        let open = Vec::from_iter(open.map(|nth| BOXES[nth])).join(",");
+        let name = |nth| self.print_move(Action::Fill(nth as usize));
+        let open = Vec::from_iter(places(card.open.into()).map(name)).join(",");
         let fifty = if card.has_fifty { "+50" } else { "" };
         let (upper, throws, dice) = (card.upper, card.throws, self.dice(card.hand));
         format!("open={open};upper={upper}{fifty};throws={throws};dice={dice}")
@@ -274,11 +262,16 @@ impl Notation<Card, Action> for Yahtzee {
         match action {
             Action::Throw(hand) => self.dice(hand),
             Action::Keep(hand) => format!("keep{}", self.dice(hand)),
-            Action::Fill(nth) => BOXES[nth].into(),
+            Action::Fill(nth) => BOXES.split(' ').nth(nth).into_iter().collect(),
         }
     }
 }
 
-fn main() -> ExitCode {
-    command::run_rules([("joker", 1), ("open", 8191)], Yahtzee::new)
+const PARAMETERS: [(&str, i64); 2] = [("joker", 1), ("open", 8191)];
+
+retrotab::export_rules!(PARAMETERS, Yahtzee::new);
+
+#[cfg(not(target_family = "wasm"))]
+fn main() -> std::process::ExitCode {
+    retrotab_build::command::run_rules(PARAMETERS, Yahtzee::new)
 }

@@ -90,9 +90,9 @@ impl From<i64> for Worth {
     }
 }
 
-/// A value equals its [`number`](Worth::number).
+/// A value equals its [`number`](Worth::number), unless it has a fraction.
 impl PartialEq<i64> for Worth {
     fn eq(&self, number: &i64) -> bool {
-        self.number() == *number
+        self.number() == *number && self.real() == *number as f64
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::cell::OnceCell;
 use core::fmt;
 
 use super::indexed::{self, AnyIndex};
@@ -14,7 +15,6 @@ use crate::format::header;
 use crate::format::shards::{MODULE, RECORD, STARTS};
 #[cfg(feature = "modules")]
 use crate::module::Module;
-use crate::rules::turn::Expand;
 use crate::rules::{KeyTable, Rules, Scoring, Summary, stored};
 use crate::table::playable::{Playable, StepOf};
 use crate::table::source::Source;
@@ -353,14 +353,23 @@ impl Playable for Erased<'_> {
     }
 
     fn look_up(&self, source: Source<'_>, position: &Position) -> Result<i64, Error> {
-        let (rules, node) = (self.rules(), position.node());
-        let score = |expand: Expand<'_>| stored::score(source, self.scoring(), node, expand);
-        match &self.0 {
-            Storage::ByIndex { game, .. } => game.score(source, position),
-            _ if node.is_transient && !rules.decodes_keys() => {
-                score(&playing::expander_from(rules, position))
-            }
-            _ => score(&|keys, out| rules.expand(keys, out)),
+        self.look_up_near(source, position)(position)
+    }
+
+    fn look_up_near(
+        &self,
+        source: Source<'_>,
+        position: &Position,
+    ) -> impl FnMut(&Position) -> Result<i64, Error> {
+        let (rules, by_playing) = (self.rules(), OnceCell::new());
+        let expand = move |keys: &[u128], out: &mut _| match rules.decodes_keys() {
+            true => rules.expand(keys, out),
+            false => by_playing.get_or_init(|| playing::expander_from(rules, position))(keys, out),
+        };
+        let mut by_key = stored::scores_near(source, self.scoring(), position.node().key, expand);
+        move |near| match &self.0 {
+            Storage::ByIndex { game, .. } => game.score(source, near),
+            _ => by_key(near.node()),
         }
     }
 

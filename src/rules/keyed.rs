@@ -88,16 +88,28 @@ impl<R: Rules> Playable for Keyed<R> {
 
     #[inline]
     fn look_up(&self, source: Source<'_>, position: &R::Position) -> Result<i64, Error> {
-        stored::score(
+        self.look_up_near(source, position)(position)
+    }
+
+    #[inline]
+    #[cfg_attr(not(feature = "alloc"), allow(unused_variables))]
+    fn look_up_near(
+        &self,
+        source: Source<'_>,
+        &position: &R::Position,
+    ) -> impl FnMut(&R::Position) -> Result<i64, Error> {
+        let mut score = stored::scores_near(
             source,
             self.scoring(),
-            &self.node(position),
             #[cfg(feature = "alloc")]
-            &|keys, out| {
+            self.0.key(position).into(),
+            #[cfg(feature = "alloc")]
+            |keys, out| {
                 out.fill(&self.0, keys);
                 Ok(())
             },
-        )
+        );
+        move |near| score(&self.node(near))
     }
 
     #[cfg(feature = "std")]

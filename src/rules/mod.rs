@@ -46,6 +46,8 @@ pub(crate) mod stored;
 mod summary;
 #[cfg(feature = "alloc")]
 pub(crate) mod turn;
+#[cfg(feature = "alloc")]
+mod turn_values;
 
 use core::fmt::Debug;
 use core::hash::Hash;

@@ -164,6 +164,16 @@ impl<R: Rules> Playable for Played<R> {
         self.keyed.look_up(source, &reached.position)
     }
 
+    #[inline]
+    fn look_up_near(
+        &self,
+        source: Source<'_>,
+        reached: &Self::Position,
+    ) -> impl FnMut(&Self::Position) -> Result<i64, Error> {
+        let mut look_up = self.keyed.look_up_near(source, &reached.position);
+        move |near| look_up(&near.position)
+    }
+
     #[cfg(feature = "std")]
     fn with_erased<T>(
         table: &Table<'_, Self>,

@@ -1,6 +1,9 @@
 //! Joining rules to their table, and looking a position up in it. Every face of such a table, typed
 //! or erased, goes through here.
 
+#[cfg(feature = "alloc")]
+use {super::expansion::Expansion, super::turn_values::TurnValues, alloc::boxed::Box};
+
 use super::node::Node;
 use super::{Scoring, Summary};
 use crate::format::shards::{SAMPLE, Tiers};
@@ -41,25 +44,33 @@ pub fn check_identity(
     is_same.then_some(()).ok_or(Error::ChangedRules { game })
 }
 
-/// The score of a position, from the first player's side. Only a transient one needs `expand`.
+/// Gives scores from the first player's side: that of the position of `key`, and those of its
+/// successors. The transient ones among them are all worked out at once, through `expand`.
 #[inline]
-pub fn score(
+pub fn scores_near(
     source: Source<'_>,
     scoring: Scoring,
-    node: &Node,
-    #[cfg(feature = "alloc")] expand: super::turn::Expand,
-) -> Result<i64, Error> {
-    if node.kind.has_result() {
-        return Ok(scoring.of_result(node.result));
+    #[cfg(feature = "alloc")] key: u128,
+    #[cfg(feature = "alloc")] expand: impl Fn(&[u128], &mut Expansion) -> Result<(), Error>,
+) -> impl FnMut(&Node) -> Result<i64, Error> {
+    #[cfg(feature = "alloc")]
+    let mut turn = None;
+    move |node| {
+        if node.kind.has_result() {
+            return Ok(scoring.of_result(node.result));
+        }
+        let stored = |node: &Node| Tiers::of(source)?.score(node.tier, node.key);
+        let for_mover = match scoring == Scoring::Expected && node.is_transient {
+            false => stored(node)?,
+            #[cfg(feature = "alloc")]
+            true => match &mut turn {
+                Some(known) => known,
+                None => turn.insert(Box::new(TurnValues::at(key, &expand, &stored)?)),
+            }
+            .score(node.key)?,
+            #[cfg(not(feature = "alloc"))]
+            true => return Err(Error::Transient),
+        };
+        Ok(node.mover.orient(for_mover))
     }
-    let tiers = Tiers::of(source)?;
-    let stored = |node: &Node| tiers.score(node.tier, node.key);
-    let for_mover = match scoring == Scoring::Expected && node.is_transient {
-        false => stored(node)?,
-        #[cfg(feature = "alloc")]
-        true => super::turn::transient_score(node.key, expand, stored)?,
-        #[cfg(not(feature = "alloc"))]
-        true => return Err(Error::Transient),
-    };
-    Ok(node.mover.orient(for_mover))
 }

@@ -9,7 +9,6 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::Scoring;
 use super::expansion::{Edge, Expansion};
 use super::node::{Kind, Node};
 use crate::{Error, PositionError, Side};
@@ -72,6 +71,18 @@ pub struct Turn {
 }
 
 impl Turn {
+    /// The sorted turn that starts at the position of a key. With `looks_ahead`, its ends say
+    /// whether they are finished.
+    pub fn at(key: u128, expand: Expand, looks_ahead: bool) -> Result<Turn, TurnError> {
+        let (mut turn, mut first) = (Turn::default(), Expansion::default());
+        (turn.expansion.looks_ahead, first.looks_ahead) = (looks_ahead, looks_ahead);
+        expand(&[key], &mut first)?;
+        let (node, edges) = (first.iter().next()).ok_or(Error::from(PositionError::NotInGame))?;
+        turn.list(node, edges, expand)?;
+        turn.sort()?;
+        Ok(turn)
+    }
+
     /// Lists the turn that starts at a position with these edges.
     pub fn list(&mut self, node: &Node, edges: &[Edge], expand: Expand) -> Result<(), TurnError> {
         self.memo.clear();
@@ -166,6 +177,12 @@ impl Turn {
         }
     }
 
+    /// The place of the transient position that has this key.
+    pub(super) fn place_of_transient(&self, key: u128) -> Option<usize> {
+        let place = self.memo[self.slot_of(key)] as usize;
+        (self.nodes[place].key == key).then_some(place)
+    }
+
     /// Its positions, by place.
     #[inline]
     pub fn nodes(&self) -> &[Node] {
@@ -233,46 +250,4 @@ impl Turn {
         self.transient = order.into_iter().rev().skip(1).collect();
         Ok(())
     }
-}
-
-/// The score of a transient position for its mover, given that of any stored position for its own.
-pub(crate) fn transient_score(
-    key: u128,
-    expand: Expand,
-    stored: impl Fn(&Node) -> Result<i64, Error>,
-) -> Result<i64, Error> {
-    let (mut turn, mut first) = (Turn::default(), Expansion::default());
-    // A table cannot tell which ends are finished, so the rules must.
-    (turn.expansion.looks_ahead, first.looks_ahead) = (true, true);
-    expand(&[key], &mut first)?;
-    let (node, edges) = first.iter().next().ok_or(PositionError::NotInGame)?;
-    turn.list(node, edges, expand)?;
-    turn.sort()?;
-
-    let result = |node: &Node| node.mover.orient(1) as f64 * node.result as f64;
-    let mut values = vec![0.0; turn.nodes.len()];
-    for (place, end) in turn.ends() {
-        values[place] = match end.kind {
-            Kind::Finished => result(end),
-            _ => Scoring::mean_of(stored(end)?),
-        };
-    }
-    for place in turn.backward() {
-        let (node, links) = (&turn.nodes[place], turn.links(place));
-        let next = |link: &Link| match link.changes_mover {
-            true => -values[link.to as usize],
-            false => values[link.to as usize],
-        };
-        let terms = links.iter().map(|link| (link.score as f64, next(link)));
-        values[place] = match node.kind {
-            Kind::Chance => {
-                let add = |(sum, total), (weight, next)| (sum + weight * next, total + weight);
-                let (sum, total): (f64, f64) = terms.fold((0.0, 0.0), add);
-                sum / total
-            }
-            Kind::Choice => terms.fold(f64::MIN, |best, (score, next)| best.max(score + next)),
-            Kind::Finished | Kind::Goal => result(node),
-        };
-    }
-    Ok(Scoring::of_mean(values[0]))
 }

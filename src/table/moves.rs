@@ -162,8 +162,9 @@ impl<G: Playable> Table<'_, G> {
     ) -> Result<impl Iterator<Item = Result<Scored<G>, Error>>, Error> {
         let (mover, is_throw) = (self.game.mover(position), self.is_throw(position));
         let steps = self.game.steps(position)?.enumerate();
+        let mut look_up = self.game.look_up_near(self.source(), position);
         Ok(steps.map(move |(place, step)| {
-            let rest = self.game.look_up(self.source(), &step.next)?;
+            let rest = look_up(&step.next)?;
             if is_throw {
                 let (score, rank) = (rest, (Reverse(0), place));
                 return Ok(Scored { step, score, rank });

@@ -56,6 +56,16 @@ pub trait Playable: Sized {
     /// The score of a position that has been accepted.
     fn look_up(&self, source: Source<'_>, position: &Self::Position) -> Result<i64, Error>;
 
+    /// [`Playable::look_up`] for an accepted position and its successors, which may share work.
+    #[inline(always)]
+    fn look_up_near(
+        &self,
+        source: Source<'_>,
+        _: &Self::Position,
+    ) -> impl FnMut(&Self::Position) -> Result<i64, Error> {
+        move |near| self.look_up(source, near)
+    }
+
     /// The first of an accepted position's best moves, if the table stores that.
     #[inline(always)]
     fn stored_best_action(

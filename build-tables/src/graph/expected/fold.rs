@@ -46,14 +46,8 @@ impl Folder {
         if !start.is_transient || game.identity().scoring != Scoring::Expected {
             return Ok(vec![start]);
         }
-        game.expand(&[start.key], &mut self.unfolded)?;
-        for (node, edges) in self.unfolded.iter() {
-            let listed = self
-                .turn
-                .list(node, edges, &|keys, out| game.expand(keys, out));
-            let sorted = listed.and_then(|()| self.turn.sort());
-            sorted.map_err(|error| turn_error(game, node.key, error))?;
-        }
-        Ok(self.turn.ends().map(|(_, &end)| end).collect())
+        let turn = Turn::at(start.key, &|keys, out| game.expand(keys, out), false);
+        let turn = turn.map_err(|error| turn_error(game, start.key, error))?;
+        Ok(turn.ends().map(|(_, &end)| end).collect())
     }
 }
