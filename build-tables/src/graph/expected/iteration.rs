@@ -14,6 +14,7 @@ use super::bounds::{self, Bounds, LIMIT, Scale};
 use super::equations::Equations;
 use super::tolerance::Tolerance;
 use crate::BuildError;
+use crate::buffer::Buffer;
 use crate::workers::Workers;
 
 /// A component of so many slots is swept in rounds, which the threads share.
@@ -57,9 +58,9 @@ impl Change {
 pub struct Iteration<'i> {
     pub equations: &'i Equations,
     pub slots: &'i [u32],
-    pub bounds: &'i mut Vec<Bounds>,
+    pub bounds: &'i mut Buffer<Bounds>,
     /// For each slot of the tier, or else empty: the lowest bounds that there are.
-    pub lowest: &'i mut Vec<Bounds>,
+    pub lowest: &'i mut Buffer<Bounds>,
     pub scale: Scale,
     /// Those of the tier's stored positions.
     pub movers: &'i [Side],
@@ -204,7 +205,9 @@ impl Iteration<'_> {
         start
             .iter_mut()
             .for_each(|it| *it = scale.of_bounds(*it, self.scale));
-        self.lowest.resize(self.bounds.len(), [-LIMIT; 2]);
+        if self.lowest.is_empty() {
+            *self.lowest = Buffer::Heap(vec![[-LIMIT; 2]; self.bounds.len()]);
+        }
         std::mem::swap(self.bounds, self.lowest);
         let mut gaining = None;
         for _ in 0..8 {

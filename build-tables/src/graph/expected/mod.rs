@@ -26,6 +26,7 @@ use retrotab::Side;
 use retrotab::any::AnyGame;
 use retrotab::internal::TurnError;
 
+use crate::buffer::Buffer;
 use crate::workers::Workers;
 use crate::{BuildError, Fault};
 use bounds::{Bounds, LIMIT, Scale};
@@ -48,7 +49,8 @@ type Report<'r> = &'r mut dyn FnMut(usize, u64) -> Result<(), BuildError>;
 /// The bounds of a tier's unfinished positions.
 struct SolvedTier {
     slots: Slots,
-    bounds: Vec<Bounds>,
+    /// Those of the positions come first.
+    bounds: Buffer<Bounds>,
     scale: Scale,
 }
 
@@ -92,6 +94,15 @@ fn turn_error(game: &dyn AnyGame, key: u128, error: TurnError) -> BuildError {
             broken(game, expected, Fault::KeyMismatch { expected, found })
         }
     }
+}
+
+/// Each move reads the bounds of a position that may lie anywhere.
+fn on_huge_pages(bounds: Vec<Bounds>) -> Buffer<Bounds> {
+    let Some(mut buffer) = Buffer::zeroed(bounds.len() as u64) else {
+        return Buffer::Heap(bounds);
+    };
+    buffer.copy_from_slice(&bounds);
+    buffer
 }
 
 struct DiceSolver<'d> {
@@ -162,7 +173,7 @@ impl<'d> DiceSolver<'d> {
         keys: &[u128],
         within: Option<(&Slots, usize)>,
         report: Report,
-    ) -> Result<Vec<Bounds>, Failure> {
+    ) -> Result<Buffer<Bounds>, Failure> {
         let maker = RowMaker {
             game: self.game,
             scale: self.scale,
@@ -190,19 +201,18 @@ impl<'d> DiceSolver<'d> {
         };
         (self.workers).stream(keys.chunks(KEYS_A_TASK), 4, |keys| maker.part(keys), take)?;
 
+        let mut bounds = on_huge_pages(bounds);
         match within {
             Some(_) => self.solve_equations(&equations, &mut bounds, keys, &movers, report)?,
             None => (0..keys.len()).for_each(|at| self.note(keys[at], movers[at], bounds[at])),
         }
-        bounds.truncate(keys.len());
-        bounds.shrink_to_fit();
         Ok(bounds)
     }
 
     fn solve_equations(
         &mut self,
         equations: &Equations,
-        bounds: &mut Vec<Bounds>,
+        bounds: &mut Buffer<Bounds>,
         keys: &[u128],
         movers: &[Side],
         report: Report,
@@ -214,7 +224,7 @@ impl<'d> DiceSolver<'d> {
         let mut components = Components::of(equations);
         let cyclic = components.iter_mut().filter(|it| has_cycle(equations, it));
         let (mut cyclic, scale, mut done) = (cyclic.count(), self.scale, 0);
-        let (mut lowest, mut is_in) = (Vec::new(), vec![false; bounds.len()]);
+        let (mut lowest, mut is_in) = (Buffer::Heap(Vec::new()), vec![false; bounds.len()]);
         let key_of = |slot: u32| *keys.get(slot as usize).unwrap_or(&keys[0]);
         for slots in components.iter_mut() {
             if has_cycle(equations, slots) {

@@ -63,7 +63,7 @@ impl<const N: usize> Solver<'_, '_, N> {
                 &certificate.solved[&certificate.tier],
             );
             let mut shards = vec![Vec::new(); 1 << bits];
-            for (&key, &bounds) in certificate.keys.iter().zip(&tier.bounds) {
+            for (&key, &bounds) in certificate.keys.iter().zip(&*tier.bounds) {
                 let value = tier.scale.real(bounds::nearest_zero(bounds));
                 shards[Shard::of(key, bits).number as usize].push(value);
             }
