@@ -136,7 +136,7 @@ impl Rules for Ur {
     const SCORING: Scoring = Scoring::Expected;
 
     fn parameters(&self) -> impl Iterator<Item = i64> {
-        [self.pieces.into()].into_iter()
+        [self.pieces as i64].into_iter()
     }
 
     fn start(&self) -> Board {

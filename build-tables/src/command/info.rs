@@ -118,13 +118,18 @@ impl<'t> Info<'t> {
         row("positions", &HumanCount(self.positions))?;
         if let Some(it) = &self.for_mover {
             let [wins, draws, losses] = [it.wins, it.draws, it.losses].map(HumanCount);
-            match self.scoring == Some(Scoring::Puzzle.name()) {
-                true => row("solvable", &format!("{wins}, and {draws} are not"))?,
-                false => row(
+            let (name, counts) = if self.scoring == Some(Scoring::Puzzle.name()) {
+                ("solvable", format!("{wins}, and {draws} are not"))
+            } else if self.error.is_some() {
+                let counts = format!("a gain in {wins}, nothing in {draws}, a loss in {losses}");
+                ("the mover", format!("expects {counts}"))
+            } else {
+                (
                     "the mover",
-                    &format!("wins {wins}, draws {draws}, loses {losses}"),
-                )?,
-            }
+                    format!("wins {wins}, draws {draws}, loses {losses}"),
+                )
+            };
+            row(name, &counts)?;
         }
         if let Some(scoring) = self.scoring {
             row("scoring", &scoring)?;

@@ -69,7 +69,9 @@ pub fn run<const HAS_BOARDS: bool>(args: Args<HAS_BOARDS>, opener: &Opener<'_>) 
         );
         let has_dice = opened.table.scoring() == Scoring::Expected;
         let varies = args.level.is_some() || args.seed.is_some() || has_dice;
-        if varies && !opened.is_puzzle() {
+        if has_dice && args.level.is_none() {
+            writeln!(out, "The dice are thrown with --seed {seed}.")?;
+        } else if varies && !opened.is_puzzle() {
             writeln!(out, "The table plays at --level {skill} --seed {seed}.")?;
         }
         let sitting = Sitting {
@@ -117,7 +119,7 @@ impl Sitting<'_> {
             }
             // A weaker opponent may come round by mistake, and then plays on.
             let is_endless = waited > LONGEST_WAIT
-                || (!seen.insert(node.key) && table.value(position.clone())?.winner().is_none());
+                || (!seen.insert(node.key) && table.value(position.clone())? == 0);
             let (chosen, deed) = match (node.kind, &mut self.opponent) {
                 _ if is_endless => (None, ""),
                 (Kind::Chance, _) => {
@@ -268,14 +270,13 @@ impl Sitting<'_> {
             }));
         }
         picture::draw(&mut self.out, self.opened, position, &notes)?;
-        if let Some(score) = self.record.running_score() {
-            writeln!(
-                self.out,
-                "Your score minus the table's: {}",
-                self.you.orient(score)
-            )?;
-        }
-        Ok(())
+        let score = self.record.running_score().map(|it| self.you.orient(it));
+        Ok(match (score, self.opened.table.scoring()) {
+            (None, _) | (Some(0), Scoring::Expected) => Ok(()),
+            // A game with dice may have no second player.
+            (Some(score), Scoring::Expected) => writeln!(self.out, "Your net score: {score}"),
+            (Some(score), _) => writeln!(self.out, "Your score minus the table's: {score}"),
+        }?)
     }
 
     /// Draws the values of an unfinished position, and returns the advice.

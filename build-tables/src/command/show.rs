@@ -3,8 +3,8 @@
 use std::io::{BufWriter, Write};
 
 use anyhow::Result;
-use retrotab::Side;
 use retrotab::any::{Kind, Position};
+use retrotab::{Side, Worth};
 
 use super::shared::opened::Opened;
 use super::shared::table_path::{Opener, TablePath};
@@ -27,7 +27,13 @@ pub struct Args {
 pub fn run(args: Args, opener: &Opener<'_>) -> Result<()> {
     args.table.open(opener, |opened| {
         let (table, position) = (&opened.table, opened.read(&args.position)?);
-        let verdict = words::verdict(opened, table.value(position.clone())?);
+        let value = match table.value(position.clone())? {
+            Worth::Expected(_) if position.node().kind == Kind::Finished => {
+                Worth::Sum(position.node().result)
+            }
+            value => value,
+        };
+        let verdict = words::verdict(opened, value);
         let moves = Vec::from_iter(table.moves(position.clone())?);
         let sheet = ScoreSheet::of_best_line(opened, &position)?;
 

@@ -123,14 +123,15 @@ impl<'t> Opened<'t> {
         lines(Side::Max) - lines(Side::Min)
     }
 
-    /// A value as it is printed.
+    /// A value as it is printed. An expected one has nine decimals, or more if its error is finer.
     pub fn number(&self, worth: Worth) -> Number {
-        const SCALE: f64 = 1e9;
-        match worth {
-            // Adding zero turns -0 into 0.
-            Worth::Expected(mean) => Number::Decimal((mean * SCALE).round() / SCALE + 0.0),
-            _ => Number::Whole(worth.number()),
-        }
+        let Worth::Expected(mean) = worth else {
+            return Number::Whole(worth.number());
+        };
+        let error = self.table.by_key().map_or(0.0, |it| it.summary().error);
+        let scale = [1e9, 1e12].into_iter().find(|scale| scale * error >= 10.0);
+        // Adding zero turns -0 into 0.
+        Number::Decimal(scale.map_or(mean, |scale| (mean * scale).round() / scale) + 0.0)
     }
 }
 

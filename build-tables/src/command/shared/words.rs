@@ -39,6 +39,9 @@ pub fn verdict(opened: &Opened, worth: Worth) -> String {
     };
     match (worth, opened.counts_lines(), lead) {
         (Worth::Expected(_), ..) => format!("the first player can expect {}", opened.number(worth)),
+        (Worth::Sum(sum), ..) if opened.table.scoring() == Scoring::Expected => {
+            format!("the first player scores {sum}")
+        }
         (Worth::Sum(_), true, 0) => "O and X end with as many lines each".into(),
         (Worth::Sum(_), true, 1) => format!("{leader} ends 1 line ahead"),
         (Worth::Sum(_), true, _) => format!("{leader} ends {lead} lines ahead"),

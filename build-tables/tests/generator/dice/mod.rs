@@ -3,6 +3,7 @@
 mod cycles;
 mod exact;
 mod network;
+mod play;
 mod published;
 mod tables;
 

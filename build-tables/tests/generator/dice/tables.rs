@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use retrotab::internal::chunk::{self, Chunks};
 use retrotab::rules::{Keyed, Played};
 use retrotab::{Encoding, Side, Table, TableFile};
-use retrotab_build::{BuildError, Builder, VerifyError, verify_deep};
+use retrotab_build::{BuildError, Builder, VerifyError, verify_deep, verify_sample};
 
 use super::network::{Network, choice, end, throw, transient};
 use super::{assert_value, build, error_of, prove, proved};
@@ -79,6 +79,22 @@ fn transient_positions_are_not_stored() {
     assert_eq!(table.file().positions(), 3);
     assert_value(&table, 0, 2.0);
     assert_value(&table, 1, 4.0);
+}
+
+/// The fingerprint of the rules sees only what play from the first start reaches.
+#[test]
+fn a_sample_notices_changed_odds() {
+    let network = |odds| Network::of([end(1), end(0), throw(&[(odds, 0), (1000, 1)])]);
+    let bytes = Builder::new().to_vec(&Keyed(network(1000))).unwrap();
+    let sample = |odds| {
+        let table = Table::new(TableFile::from_bytes(&bytes).unwrap(), Keyed(network(odds)));
+        verify_sample(&table.unwrap(), 100, |_| ControlFlow::Continue(()))
+    };
+    sample(1000).unwrap();
+    assert!(matches!(
+        sample(1001),
+        Err(VerifyError::PastTheError { .. })
+    ));
 }
 
 /// Gives the first chunk the checksum of its bytes.
