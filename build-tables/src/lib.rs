@@ -22,6 +22,7 @@
 //!
 //! A build script takes `default-features = false`, and compiles nothing of the command.
 
+pub mod analysis;
 mod audit;
 mod buffer;
 mod builder;
@@ -30,8 +31,6 @@ pub mod command;
 mod contest;
 mod context;
 mod cost;
-#[doc(hidden)]
-pub mod dataset;
 mod error;
 mod graph;
 mod indexed;
@@ -42,7 +41,6 @@ mod prove;
 mod retrieval;
 mod same_rules;
 mod simd;
-mod walk;
 mod workers;
 
 pub use audit::audit_keys;

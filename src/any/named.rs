@@ -5,7 +5,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{AnyMove, AnyTable, Label, Position};
-use crate::{Error, Worth};
+use crate::table::playable::Playable;
+use crate::{Error, PositionError, Worth};
+
+/// The most bytes of a text that the best line adds further moves to.
+const LONGEST_IN_A_LINE: usize = 4096;
 
 /// A position, with a text that its table [reads](AnyTable::parse) as that position.
 #[derive(Clone, Debug)]
@@ -56,51 +60,85 @@ impl<'a> AnyTable<'a> {
         moves: impl IntoIterator<Item = AnyMove<'a>>,
     ) -> Result<Vec<NamedMove>, Error> {
         let labels = self.rules().labels(&from.position)?;
-        let name = |each| self.name_move(from, &labels, each);
+        let name = |each| {
+            NamedMove::new(
+                &labels,
+                &each,
+                self.written_after_move(from, &labels, &each)?,
+            )
+        };
         moves.into_iter().map(name).collect()
     }
 
     /// The [best line](crate::Table::best_line), move by move. An error ends it.
+    ///
+    /// A text of moves that has grown past 4,096 bytes gives way to what the game prints, which the
+    /// table may not read. Otherwise a long line's texts would grow with the square of its length.
     pub fn named_line(&self, from: &Written) -> impl Iterator<Item = Result<NamedMove, Error>> {
-        let mut from = from.clone();
+        let (mut from, mut is_long) = (from.clone(), false);
         self.best_line(from.position.clone()).map(move |each| {
-            let named = self.name_move(&from, &self.rules().labels(&from.position)?, each?)?;
-            from = named.next.clone();
-            Ok(named)
+            let (each, labels) = (each?, self.rules().labels(&from.position)?);
+            is_long |= from.text.len() > LONGEST_IN_A_LINE;
+            let next = match is_long {
+                true => Written::new(each.next.clone(), self.rules().line(&each.next)?, "; "),
+                false => self.written_after_move(&from, &labels, &each)?,
+            };
+            from = next.clone();
+            NamedMove::new(&labels, &each, next)
         })
     }
 
-    fn name_move(
+    /// The position after some moves, each given by its action.
+    ///
+    /// # Errors
+    ///
+    /// A failure of the rules, or [`PositionError::NotInGame`] if there is no such move.
+    pub fn after(
+        &self,
+        from: Written,
+        actions: impl IntoIterator<Item = usize>,
+    ) -> Result<Written, Error> {
+        let (mut position, mut names) = (self.game().accept(from.position.clone())?, Vec::new());
+        for action in actions {
+            let step = self.game().steps(&position)?.nth(action);
+            let next = step.ok_or(PositionError::NotInGame)?.next;
+            names.push(Label::nth(&self.rules().labels(&position)?, action)?.printed());
+            position = next;
+        }
+        match names.is_empty() {
+            true => Ok(from),
+            false => self.written_after_names(&from, &names.join(" "), position),
+        }
+    }
+
+    fn written_after_move(
         &self,
         from: &Written,
         labels: &[Label],
-        each: AnyMove<'a>,
-    ) -> Result<NamedMove, Error> {
-        let label = Label::nth(labels, each.action)?;
-        let name = label.printed();
+        each: &AnyMove<'a>,
+    ) -> Result<Written, Error> {
+        let name = Label::nth(labels, each.action)?.printed();
+        self.written_after_names(from, &name, each.next.clone())
+    }
+
+    fn written_after_names(
+        &self,
+        from: &Written,
+        names: &str,
+        next: Position,
+    ) -> Result<Written, Error> {
+        if let Some(printed) = self.printed(&next)? {
+            return Ok(printed);
+        }
         let mut moves = match from.text.as_str() {
-            "start" => name.clone(),
-            text => format!("{text}{}{name}", from.joint),
+            "start" => names.into(),
+            text => format!("{text}{}{names}", from.joint),
         };
-        let next = match self.printed(&each.next)? {
-            Some(printed) => printed,
-            None => {
-                // The game's own notation would come first, and must not claim these moves.
-                if self.rules().parse(&moves).is_ok() {
-                    moves.insert_str(0, "start; ");
-                }
-                Written::new(each.next, moves, " ")
-            }
-        };
-        Ok(NamedMove {
-            name,
-            points: label.points.clone(),
-            value: each.value,
-            best: each.best,
-            score: each.score,
-            probability: each.probability,
-            next,
-        })
+        // The game's own notation would come first, and must not claim these moves.
+        if self.rules().parse(&moves).is_ok() {
+            moves.insert_str(0, "start; ");
+        }
+        Ok(Written::new(next, moves, " "))
     }
 
     pub(super) fn written_start(&self) -> Result<Written, Error> {
@@ -121,7 +159,11 @@ impl<'a> AnyTable<'a> {
     }
 
     /// The position as its game prints it, if that text reads back.
-    fn printed(&self, position: &Position) -> Result<Option<Written>, Error> {
+    ///
+    /// # Errors
+    ///
+    /// A failure of the rules.
+    pub fn printed(&self, position: &Position) -> Result<Option<Written>, Error> {
         if !self.has_keys() {
             return Ok(None);
         }
@@ -132,6 +174,21 @@ impl<'a> AnyTable<'a> {
             Err(failure) => return Err(failure),
         };
         Ok(is_same.then(|| Written::new(position.clone(), line, "; ")))
+    }
+}
+
+impl NamedMove {
+    fn new(labels: &[Label], each: &AnyMove<'_>, next: Written) -> Result<NamedMove, Error> {
+        let label = Label::nth(labels, each.action)?;
+        Ok(NamedMove {
+            name: label.printed(),
+            points: label.points.clone(),
+            value: each.value,
+            best: each.best,
+            score: each.score,
+            probability: each.probability,
+            next,
+        })
     }
 }
 

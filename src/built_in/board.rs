@@ -94,13 +94,13 @@ impl BuiltIn for TicTacToe {
     }
 
     #[inline]
-    fn can_be_held(&self, cells: u64) -> bool {
-        self.ends_in_time(cells as u32)
+    fn can_be_held(&self, cells: u64, has_moved_last: bool) -> bool {
+        self.can_hold(cells as u32, has_moved_last)
     }
 
     #[inline]
-    fn reached(&self, first: u64, second: u64) -> Option<Board> {
-        Some(self.board_of(first | second << u32::BITS)).filter(|&board| self.can_reach(board))
+    fn with_marks(&self, first: u64, second: u64) -> Option<Board> {
+        Some(self.board_of(first | second << u32::BITS))
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use crate::tictactoe::{Board, Convention};
 use crate::{Cell, GridGame, PositionError, Side, Worth};
 
 /// A built-in game, as its hosts see it.
-pub trait BuiltIn: GridGame<Value: Into<Worth>> + Send {
+pub trait BuiltIn: GridGame<Value: Into<Worth>> + Clone + Send + Sync {
     /// How a position is written as numbers.
     const FORM: Form;
 
@@ -78,14 +78,15 @@ pub trait BuiltIn: GridGame<Value: Into<Worth>> + Send {
         true
     }
 
-    /// Whether one side can come to have these cells, a bit for each in reading order.
-    fn can_be_held(&self, _cells: u64) -> bool {
+    /// Whether a side can come to have these cells, a bit for each in reading order. If it cannot,
+    /// it cannot have more either.
+    fn can_be_held(&self, _cells: u64, _has_moved_last: bool) -> bool {
         true
     }
 
-    /// The position in which the starter has the first cells and the other side the second, if play
-    /// reaches it. The counts are those of whole turns, and the first [can be held](Self::can_be_held).
-    fn reached(&self, _first: u64, _second: u64) -> Option<Self::Position> {
+    /// On a board, the position in which the starter has the first cells and the other side the
+    /// second. The counts are those of whole turns.
+    fn with_marks(&self, _first: u64, _second: u64) -> Option<Self::Position> {
         None
     }
 

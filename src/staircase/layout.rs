@@ -8,7 +8,7 @@
 //! the rank of the low part among those of its parity.
 
 use super::subsets::{self, TABULATED_BITS};
-pub use super::subsets::{choose, choose_in_parity, next_pattern, parity, patterns, unrank};
+pub use super::subsets::{choose, choose_in_parity, parity, patterns, unrank};
 use crate::bits::{low_ones, places};
 use crate::{Cell, Index, Side};
 

@@ -91,19 +91,20 @@ impl TicTacToe {
     /// are the boards that a `tiny` table answers.
     #[inline(always)]
     pub fn can_reach(&self, board: Board) -> bool {
-        let has_lost_its_turn = || self.rule.ends_at_first_line() && self.lines.any(board.mine);
         (board.rows, board.columns) == (self.rows, self.columns)
             && board.is_balanced()
-            && !has_lost_its_turn()
-            && self.ends_in_time(board.theirs)
+            && self.can_hold(board.mine, false)
+            && self.can_hold(board.theirs, true)
     }
 
     /// Whether a side can come to have these cells. Marks can be laid in any order until the game
-    /// ends, so only the last can be at fault: it must lie in every line.
-    #[inline]
-    pub(crate) fn ends_in_time(&self, cells: u32) -> bool {
+    /// ends, so only the very last can make a line, and it must lie in every line.
+    #[inline(always)]
+    pub(crate) fn can_hold(&self, cells: u32, has_moved_last: bool) -> bool {
         let in_every_line = || self.lines.within(cells).fold(!0, |all, line| all & line);
-        !self.rule.ends_at_first_line() || !self.lines.any(cells) || in_every_line() != 0
+        !self.rule.ends_at_first_line()
+            || !self.lines.any(cells)
+            || (has_moved_last && in_every_line() != 0)
     }
 
     /// The same image of a board, whichever image is given.

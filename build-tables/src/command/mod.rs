@@ -5,14 +5,18 @@
 mod build;
 mod completions;
 mod export;
+mod find;
 mod info;
 mod judge;
 mod man;
 mod own_game;
 mod play;
 mod query;
+mod review;
 mod shared;
 mod show;
+mod stats;
+mod strategy;
 mod verify;
 
 use std::process::ExitCode;
@@ -24,7 +28,7 @@ pub use own_game::Process;
 pub use own_game::{run, run_rules};
 pub use retrotab::Notation;
 use shared::convention::{self, ConventionArgs};
-use shared::exit::finish;
+use shared::exit::{finish, refuse};
 use shared::table_path::Opener;
 
 /// Solve every position of a game once, then look them up in constant time
@@ -54,6 +58,26 @@ Examples:
   retrotab info ttt.rtab
   retrotab info grid.rtab --json")]
     Info(info::Args),
+    #[command(after_help = "\
+Examples:
+  retrotab stats ttt.rtab
+  retrotab stats grid.rtab --json")]
+    Stats(stats::Args),
+    #[command(after_help = "\
+Examples:
+  retrotab find ttt.rtab --outcome win --plies 5 --only-move
+  retrotab find ttt.rtab --plies 3..5 --limit 10 --json")]
+    Find(find::Args),
+    #[command(after_help = "\
+Examples:
+  retrotab review ttt.rtab '1. r2c2 r1c2 2. r1c1 r3c3'
+  retrotab review grid.rtab r1c3 r2c2 --from 2,1 --json")]
+    Review(WithBoards<review::Args>),
+    #[command(after_help = "\
+Examples:
+  retrotab strategy ttt.rtab --side x
+  retrotab strategy grid.rtab --side second --depth 4 --json")]
+    Strategy(WithBoards<strategy::Args<true>>),
     #[command(after_help = "\
 Examples:
   retrotab verify grid.rtab
@@ -111,8 +135,12 @@ impl<A: clap::Args> WithBoards<A> {
 pub fn main() -> ExitCode {
     let arguments = convention::with_boards_unflagged(std::env::args_os());
     let command = match arguments.get(1).is_some_and(|name| name == "query") {
-        true => Command::Query(OnlyQuery::parse_from(arguments)),
-        false => Command::parse_from(arguments),
+        true => OnlyQuery::try_parse_from(&arguments).map(Command::Query),
+        false => Command::try_parse_from(&arguments),
+    };
+    let command = match command {
+        Ok(command) => command,
+        Err(refusal) => return refuse(&refusal, &arguments),
     };
     finish(match command {
         Command::Build(args) => build::run(args),
@@ -120,6 +148,10 @@ pub fn main() -> ExitCode {
         Command::Show(args) => args.run(show::run),
         Command::Play(args) => args.run(play::run),
         Command::Info(args) => info::run(args),
+        Command::Stats(args) => stats::run(args, &Opener::STOCK),
+        Command::Find(args) => find::run(args, &Opener::STOCK),
+        Command::Review(args) => args.run(review::run),
+        Command::Strategy(args) => args.run(strategy::run),
         Command::Verify(args) => verify::run(args, &Opener::STOCK),
         Command::Export(args) => export::run_stock(args),
         Command::Judge(args) => judge::run(args),

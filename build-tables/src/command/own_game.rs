@@ -10,10 +10,10 @@ use retrotab::rules::Rules;
 use retrotab::{AnyTable, Encoding, Error, GameName, Notation, TableFile, Worth};
 
 use super::build::{self, NativeFlags, Options};
-use super::shared::exit::finish;
+use super::shared::exit::{finish, refuse};
 use super::shared::flags::named;
 use super::shared::table_path::Opener;
-use super::{export, info, play, query, show, verify};
+use super::{export, find, info, play, query, review, show, stats, strategy, verify};
 use crate::Solvable;
 use crate::graph::{Alone, Conclusion, Exchange};
 
@@ -64,6 +64,10 @@ enum Command<Flags: clap::Args> {
     Show(show::Args),
     Play(play::Args<false>),
     Info(info::Args),
+    Stats(stats::Args),
+    Find(find::Args),
+    Review(review::Args),
+    Strategy(strategy::Args<false>),
     Verify(verify::Args),
     Export(export::Args),
 }
@@ -162,7 +166,7 @@ impl<'p> Process<'p> {
             Ok(Ok(matches)) => program.run(&matches),
             Ok(Err(refusal)) => {
                 if self.exchange.conclude(true) == Conclusion::FailedHere {
-                    let _ = refusal.print();
+                    refuse(&refusal, &self.arguments);
                 }
                 return ExitCode::from(refusal.exit_code() as u8);
             }
@@ -241,6 +245,10 @@ impl<Flags: clap::Args> Program<'_, Flags> {
             Command::Show(args) => show::run(args, opener),
             Command::Play(args) => play::run(args, opener),
             Command::Info(args) => info::run(args),
+            Command::Stats(args) => stats::run(args, opener),
+            Command::Find(args) => find::run(args, opener),
+            Command::Review(args) => review::run(args, opener),
+            Command::Strategy(args) => strategy::run(args, opener),
             Command::Verify(args) => verify::run(args, opener),
             Command::Export(args) => export::run(args, opener),
         }

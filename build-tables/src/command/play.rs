@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal, Write};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use retrotab::any::{Kind, Position, find_move, quoted};
 use retrotab::built_in::BuiltInGame;
 use retrotab::rules::Scoring;
 use retrotab::{Opponent, Side, Skill};
 
-use super::shared::flags::named;
+use super::shared::flags::{named, sides};
 use super::shared::game_record::GameRecord;
 use super::shared::lines::Lines;
 use super::shared::opened::Opened;
@@ -43,23 +43,16 @@ pub struct Args<const HAS_BOARDS: bool> {
     seed: Option<u64>,
 }
 
-fn sides(has_boards: bool) -> Vec<&'static str> {
-    ["o", "x", "first", "second"][if has_boards { 0 } else { 2 }..].to_vec()
-}
-
 pub fn run<const HAS_BOARDS: bool>(args: Args<HAS_BOARDS>, opener: &Opener<'_>) -> Result<()> {
     args.table.open(opener, |opened| {
         let start = opened.read(&args.position)?;
-        let [max, min] = [Side::Max, Side::Min].map(|side| opened.side_name(side));
         ensure!(
             !opened.is_puzzle() || (args.side.is_none() && args.level.is_none()),
             "a puzzle has no sides and no opponent, so it takes neither --as nor --level"
         );
         let you = match &args.side {
             None => start.node().mover,
-            Some(name) if name.eq_ignore_ascii_case(max) => Side::Max,
-            Some(name) if name.eq_ignore_ascii_case(min) => Side::Min,
-            Some(name) => bail!("expected {max} or {min} for --as in this game, found {name}"),
+            Some(name) => opened.side(name, "--as")?,
         };
         let mut out = args.table.watch.guard(anstream::stdout().lock());
         let any_seed = || RandomState::new().hash_one(()) % 1_000_000;
@@ -204,7 +197,7 @@ impl Sitting<'_> {
         let yours = Vec::from_iter(yours.filter(|ply| ply.chooser() == Some(self.you)));
         let mut is_faultless = !yours.is_empty();
         for (number, ply) in (1..).zip(yours) {
-            if let Some(mistake) = ply.mistake(self.opened)? {
+            if let Some(mistake) = words::mistake(self.opened, ply)? {
                 writeln!(self.out, "Your move {number}, {mistake}.")?;
                 is_faultless = false;
             }

@@ -2,10 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
-use anyhow::Result;
-use retrotab::any::Position;
+use anyhow::{Result, bail, ensure};
+use retrotab::Error;
+use retrotab::any::{Position, printable, quoted};
 
-use super::shared::gather;
+use super::shared::exit::tell;
+use super::shared::gather::{self, Arrived};
 use super::shared::json::{self, Answer};
 use super::shared::opened::Opened;
 use super::shared::table_path::{Opener, TablePath};
@@ -24,13 +26,26 @@ pub struct Args {
     /// Print an object for each position, with its moves and its best line
     #[arg(long)]
     json: bool,
+    /// Answer a bad position with an empty line, or an object with its error, and fail at the end
+    #[arg(long)]
+    keep_going: bool,
 }
 
 pub fn run(args: Args, opener: &Opener<'_>) -> Result<()> {
     args.table.open(opener, |opened| {
         // A table that lacks its rules is refused before any input is waited for.
         opened.table.start()?;
-        let read = |text: &str| opened.read(text);
+        let read = |text: &str| {
+            let position = opened.read(text)?;
+            // A `tiny` table refuses some boards only when probed, which would spoil their batch.
+            match args
+                .keep_going
+                .then(|| opened.table.score(position.clone()))
+            {
+                Some(Err(Error::Position(why))) => bail!("position {}: {why}", quoted(text)),
+                _ => Ok(position),
+            }
+        };
         match (args.json, opened.built_in()) {
             (false, _) => {
                 args.answer_all(opened, &read, |batch, out| write_values(opened, batch, out))
@@ -59,18 +74,41 @@ impl Args {
     ) -> Result<()> {
         // Dropping it on an error writes out the earlier answers.
         let out = self.table.watch.guard(io::stdout().lock());
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        if !self.positions.is_empty() {
-            for text in &self.positions {
-                answer(&[read(text)?], &mut out)?;
+        let (mut out, mut refused) = (BufWriter::with_capacity(1 << 16, out), 0_u64);
+        let mut respond = |arrived: Arrived<P>| {
+            match arrived {
+                Arrived::Positions(batch) => answer(batch, &mut out)?,
+                Arrived::Refused { error, lines } if self.keep_going && is_bad_input(&error) => {
+                    let error = printable(&format!("{error:#}"));
+                    (0..lines).try_for_each(|_| match self.json {
+                        true => json::write_line(&mut out, &serde_json::json!({ "error": error })),
+                        false => writeln!(out),
+                    })?;
+                    out.flush()?;
+                    tell(format_args!("error: {error}"));
+                    refused += lines as u64;
+                }
+                Arrived::Refused { error, .. } => return Err(error),
             }
-            return Ok(out.flush()?);
-        }
-        gather::in_batches(read, &|text| opened.rows_begun(text), |batch| {
-            answer(batch, &mut out)?;
             Ok(out.flush()?)
-        })
+        };
+        if self.positions.is_empty() {
+            gather::in_batches(read, &|text| opened.rows_begun(text), &mut respond)?;
+        }
+        for text in &self.positions {
+            match read(text) {
+                Ok(position) => respond(Arrived::Positions(&[position])),
+                Err(error) => respond(Arrived::Refused { error, lines: 1 }),
+            }?;
+        }
+        ensure!(refused == 0, "{refused} of the positions had no answer");
+        Ok(())
     }
+}
+
+/// Damage, and a failure of the rules or of the stream, are no fault of one line.
+fn is_bad_input(error: &anyhow::Error) -> bool {
+    !error.is::<Error>() && !error.is::<io::Error>()
 }
 
 fn write_values(opened: &Opened, batch: &[Position], out: &mut dyn Write) -> Result<()> {

@@ -9,8 +9,8 @@ use retrotab::rules::Summary;
 use retrotab::{AnyTable, Encoding, Error};
 
 use super::{VerifyError, prove_position, share_out};
+use crate::analysis::{AnalysisError, Listing, Scope};
 use crate::progress::Watcher;
-use crate::walk;
 
 pub fn prove(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
     let file = table.file();
@@ -31,7 +31,13 @@ pub fn prove(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), Veri
         }
         Ok(run.len() as u64)
     };
-    let runs = walk::reached(table);
+    let scope = Scope {
+        only_reachable: true,
+        ..Scope::default()
+    };
+    let mut walk = Listing::new(table, scope).map_err(failure)?;
+    let runs = std::iter::from_fn(|| walk.next_run(table).transpose());
+    let runs = runs.map(|run| Ok(run.map_err(failure)?.positions(table)?));
     share_out(runs, work, [file.positions(); 2], watcher)?;
 
     let [losses, draws, wins, unfinished] = totals.map(AtomicU64::into_inner);
@@ -54,5 +60,13 @@ pub fn prove(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), Veri
             found,
         }),
         None => Ok(()),
+    }
+}
+
+fn failure(error: AnalysisError) -> VerifyError {
+    match error {
+        AnalysisError::Table(error) => error.into(),
+        AnalysisError::NotEnoughMemory { listed } => VerifyError::NotEnoughMemory { listed },
+        refusal => unreachable!("a walk refuses nothing, but says that {refusal}"),
     }
 }

@@ -59,7 +59,15 @@ fn a_board_has_the_values_of_minimax() {
                 value,
             )
         });
-        let strays = ["XO X", "XO?...... X", "......... ?"].map(|text| (text.into(), None));
+        let strays = [
+            "XO X",
+            "XO?...... X",
+            "......... ?",
+            "XO.......... X",
+            ".......... X",
+            "\x0e........ X",
+        ];
+        let strays = strays.map(|text| (text.into(), None));
         let table = table_of(&TicTacToe::new(3, 3, 3, rule).unwrap(), Encoding::Small);
         check(&table, BOARDS, cases.chain(strays));
     }

@@ -175,24 +175,27 @@ fn it_is_shown_and_played() {
 #[test]
 fn its_export_has_all_that_play_reaches_and_its_text_stays_text() {
     let table = three_stones();
-    let expected = r#"position,value,best
-"'=3,""Max""",1,One Two
-"'=2,""Min""",0,One Two
-"'=1,""Max""",1,One
-"'=0,""Min""",0,
+    let expected = r#"position,value,best,to_move,keeps
+"'=3,""Max""",1,One Two,first,One Two
+"'=2,""Min""",0,One Two,second,One Two
+"'=1,""Max""",1,One,first,One
+"'=0,""Min""",0,,second,
 "#;
     assert_eq!(pile(&[&"export", &table], "").answers(), expected);
     let rows = pile(&[&"export", &table, &"--format", &"jsonl"], "").answers();
     let first: Value = serde_json::from_str(rows.lines().next().unwrap()).unwrap();
     assert_eq!(
         first,
-        json!({"position": "=3,\"Max\"", "value": 1, "best": "One Two"})
+        json!({"position": "=3,\"Max\"", "value": 1, "best": "One Two", "to_move": "first", "keeps": "One Two"})
     );
 }
 
 #[test]
 fn its_help_does_not_speak_of_the_built_in_games() {
-    for subcommand in ["build", "query", "show", "play", "info", "verify", "export"] {
+    for subcommand in [
+        "build", "query", "show", "play", "info", "verify", "export", "stats", "find", "review",
+        "strategy",
+    ] {
         let help = pile(&[&subcommand, &"--help"], "").answers();
         assert!(
             help.contains(&format!("Usage: pile {subcommand}")),

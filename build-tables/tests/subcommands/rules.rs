@@ -66,7 +66,7 @@ fn it_is_described_proved_and_exported_alike_in_both_encodings() {
         rows
     });
     assert!(fast == tiny);
-    assert!(fast.starts_with("position,value,best,plies\n.../.../...:x,1,b2,"));
+    assert!(fast.starts_with("position,value,best,plies,to_move,keeps\n.../.../...:x,1,b2,"));
     let estimate = tapatan(&[&"build", &"--dry-run"], "")
         .answers()
         .replace(',', "");

@@ -11,6 +11,8 @@
 
 pub mod column;
 pub mod keys;
+#[cfg(feature = "alloc")]
+mod stretch;
 pub mod values;
 
 use super::section::Name;
@@ -19,6 +21,8 @@ use crate::table::source::{Source, Span};
 use crate::{Encoding, Error, PositionError};
 use column::Blob;
 use keys::Keys;
+#[cfg(feature = "alloc")]
+pub use stretch::Stretch;
 
 pub const SHARDS: Name = *b"shards  ";
 pub const TIERS: Name = *b"tiers   ";
@@ -100,26 +104,17 @@ impl<'t> Tiers<'t> {
         })
     }
 
-    /// The keys that a `fast` table holds.
-    pub fn stored_keys(self) -> Result<u64, Error> {
-        let mut stored = 0_u64;
-        for nth in 0..self.count()? {
-            let bits = self.nth(nth)?.1;
-            for number in 0..1 << bits {
-                stored = stored.saturating_add(self.keys(nth, Shard { number, bits })?.count());
-            }
-        }
-        Ok(stored)
-    }
-
     /// The score of an unfinished position, from its mover's side. With no keys, a position that
     /// play cannot reach gets noise.
     pub fn score(self, tier: u64, key: u128) -> Result<i64, Error> {
-        let stored = self.stored(tier, key)?;
-        match self.tiers.word(0)? == Scoring::Expected as u64 {
-            true => Ok(Scoring::of_mean(stored as f64 * self.step()?)),
-            false => Ok(stored),
-        }
+        Ok(in_units(self.stored(tier, key)?, self.unit()?))
+    }
+
+    /// The step, if the values are expected ones.
+    #[inline]
+    fn unit(self) -> Result<Option<f64>, Error> {
+        let is_expected = self.tiers.word(0)? == Scoring::Expected as u64;
+        is_expected.then(|| self.step()).transpose()
     }
 
     /// The distance between the expected values that the table can hold.
@@ -144,8 +139,9 @@ impl<'t> Tiers<'t> {
         values::Listed::open(values)?.get(slot.ok_or(PositionError::NotInTable)?)
     }
 
+    /// The number of tiers.
     #[inline]
-    fn count(self) -> Result<u64, Error> {
+    pub fn count(self) -> Result<u64, Error> {
         self.tiers.word(HEAD_LEN - 8)
     }
 
@@ -178,6 +174,12 @@ impl<'t> Tiers<'t> {
         let start = self.tiers.word(at)?;
         self.shards.part(start..self.tiers.word(at + 8)?)
     }
+}
+
+/// The score that a stored number stands for.
+#[inline]
+fn in_units(stored: i64, step: Option<f64>) -> i64 {
+    step.map_or(stored, |step| Scoring::of_mean(stored as f64 * step))
 }
 
 /// The last number below `count` that passes a test which the first ones pass and the rest fail.

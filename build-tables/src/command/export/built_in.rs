@@ -10,39 +10,17 @@ use retrotab::internal::Playable;
 use retrotab::{Encoding, Notation, Table};
 
 use super::rows::{Row, Rows};
-use crate::dataset::Dataset;
+use super::selection::Selection;
+use crate::analysis::Dataset;
 
 const SLOTS_A_PIECE: u64 = 1 << 11;
 const PIECES_A_RUN: usize = 8;
 const DRAWS_A_RUN: usize = 1 << 11;
-
-// Which of the reachable positions get a row.
-#[derive(clap::Args, Default)]
-pub struct Selection {
-    /// Of those, keep the ones with so many cells taken
-    #[arg(long, value_name = "N")]
-    ply: Option<usize>,
-    /// Of those, keep one board of each symmetry class
-    #[arg(long)]
-    distinct: bool,
-    /// Of those, draw so many uniformly, with repeats
-    #[arg(long, value_name = "N")]
-    pub sample: Option<usize>,
-    /// The same seed gives the same draws [default: 0]
-    #[arg(long, value_name = "S", requires = "sample")]
-    seed: Option<u64>,
-}
-
-impl Selection {
-    /// Whether it needs the positions to be numbered ply by ply.
-    pub fn goes_by_ply(&self) -> bool {
-        self.ply.is_some() || self.distinct || self.sample.is_some()
-    }
-}
+/// Where play reaches under one position in so many, going through the index would be mostly waste.
+const SPARSE: u64 = 100;
 
 pub fn print<G: BuiltIn>(
     table: &Table<'_, G>,
-    only_reachable: bool,
     selection: &Selection,
     rows: &Rows<'_>,
     out: &mut dyn Write,
@@ -51,22 +29,25 @@ pub fn print<G: BuiltIn>(
     let names = Vec::from_iter(game.all_in_order().map(|cell| game.print_move(cell)));
     let write =
         |run: Vec<G::Position>, text: &mut String| write_rows(table, &names, rows, run, text);
-    if !selection.goes_by_ply() {
-        let only_reachable = only_reachable || table.file().encoding() == Encoding::Tiny;
+    let dataset = Dataset::new(game, selection.ply, selection.distinct)?;
+    let only_reachable = selection.reachable || table.file().encoding() == Encoding::Tiny;
+    let is_sparse = || only_reachable && dataset.likely() < game.positions() / SPARSE;
+    if !selection.goes_by_ply() && !is_sparse() {
         return rows.print(out, runs_of_index(game).map(Ok), |run, text| {
             write(positions_in(game, run, only_reachable), text)
         });
     }
-    let dataset = Dataset::new(game, selection.ply, selection.distinct)?;
     let Some(count) = selection.sample else {
         return rows.print(out, dataset.runs().map(Ok), |run, text| {
-            write(dataset.positions(run), text)
+            write(dataset.positions(&run), text)
         });
     };
-    let mut draws = dataset.draws(selection.seed.unwrap_or(0)).take(count);
+    let mut draws = dataset
+        .draws(selection.seed(), || anyhow::Ok(()))
+        .take(count);
     let run = || match Result::from_iter(draws.by_ref().take(DRAWS_A_RUN)) {
         Ok(run) if Vec::is_empty(&run) => None,
-        run => Some(run.map_err(anyhow::Error::from)),
+        run => Some(run),
     };
     rows.print(out, std::iter::from_fn(run), write)
 }
@@ -126,6 +107,7 @@ fn write_rows<G: BuiltIn>(
             position: &printed,
             value: game.value(position, score).into(),
             best: best.get(1..).unwrap_or_default(),
+            own: None,
         };
         rows.write(row, text)?;
     }

@@ -17,17 +17,18 @@ const DIGIT_BITS: u32 = 6;
 const LINE: usize = 96;
 
 const BOARD: &str = "\
-/* The value of a board such as \"{example}\", in reading order, with 'O' or 'X' to move. It is from
-   O's side. For anything that is not in the table, it is LLONG_MIN. */
+/* The value of a string of {width} cells in reading order, such as \"{example}\", with 'O' or 'X'
+   to move. It is from O's side. For anything that is not in the table, it is LLONG_MIN. */
 long long {name}_value(const char *cells, char to_move) {
     int cell, mover = to_move | 32;
     long at = 0;
     if (mover != 'o' && mover != 'x') return LLONG_MIN;
     for (cell = 0; cell < {width}; cell++) {
         int mark = cells[cell] | 32;
-        if (mark != '.' && mark != 'o' && mark != 'x') return LLONG_MIN;
+        if (cells[cell] != '.' && mark != 'o' && mark != 'x') return LLONG_MIN;
         at = 3 * at + (mark == '.' ? 0 : mark == mover ? 1 : 2);
     }
+    if (cells[cell] && cells[cell] != '\\n' && cells[cell] != '\\r') return LLONG_MIN;
     return {name}_stored(at, mover == 'o' ? 1 : -1);
 }
 ";

@@ -2,32 +2,32 @@
 
 mod built_in;
 mod c_source;
+mod own_game;
 mod rows;
+mod selection;
 
 use std::io::{self, Write};
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
-use retrotab::any::Position;
 use retrotab::with_built_in;
 
 use super::shared::opened::Opened;
 use super::shared::table_path::{Opener, TablePath};
-use crate::walk;
-use built_in::Selection;
-use rows::{Format, Row, Rows};
+use rows::{Format, Rows};
+use selection::Selection;
 
 /// Print every position with its value and its best moves
 ///
 /// The columns are position, value and best, and then plies where the game is won or lost. A best
-/// move is a fastest win or a slowest loss, so other moves may keep the outcome too.
+/// move is a fastest win or a slowest loss, so other moves may keep the outcome too. A game that is not
+/// built in also has to_move, and those moves as keeps.
 #[derive(clap::Args)]
 pub struct Args<F: ValueEnum + Send + Sync + 'static = Format> {
     #[command(flatten)]
     table: TablePath,
-    /// Keep only what play from the start reaches
-    #[arg(long)]
-    reachable: bool,
+    #[command(flatten)]
+    selection: Selection,
     /// What is written
     #[arg(long, value_enum, ignore_case = true, default_value = "csv")]
     format: F,
@@ -38,8 +38,9 @@ pub struct Args<F: ValueEnum + Send + Sync + 'static = Format> {
 pub struct StockArgs {
     #[command(flatten)]
     common: Args<Output>,
-    #[command(flatten)]
-    selection: Selection,
+    /// Keep one board of each symmetry class, among those that play reaches
+    #[arg(long)]
+    distinct: bool,
     /// With --format c, the function is PREFIX_value [default: retrotab]
     #[arg(long, value_name = "PREFIX", value_parser = c_source::prefix)]
     name: Option<String>,
@@ -56,37 +57,27 @@ enum Output {
 }
 
 pub fn run(args: Args, opener: &Opener<'_>) -> Result<()> {
-    print_rows(
-        &args.table,
-        opener,
-        args.format,
-        args.reachable,
-        &Selection::default(),
-    )
+    print_rows(&args.table, opener, args.format, &args.selection)
 }
 
-pub fn run_stock(
-    StockArgs {
-        common,
-        selection,
-        name,
-    }: StockArgs,
-) -> Result<()> {
+pub fn run_stock(args: StockArgs) -> Result<()> {
     let Args {
         table,
-        reachable,
+        mut selection,
         format,
-    } = common;
+    } = args.common;
+    let name = args.name;
+    selection.distinct = args.distinct;
     let format = match format {
         Output::Csv => Format::Csv,
         Output::Jsonl => Format::Jsonl,
-        Output::C if reachable || selection.goes_by_ply() => {
+        Output::C if selection.reachable || selection.goes_by_ply() => {
             bail!("--format c holds every position, so it takes no flag that selects some")
         }
         Output::C => return print_source(&table, name.as_deref().unwrap_or("retrotab")),
     };
     ensure!(name.is_none(), "--name is only for --format c");
-    print_rows(&table, &Opener::STOCK, format, reachable, &selection)
+    print_rows(&table, &Opener::STOCK, format, &selection)
 }
 
 fn print_source(path: &TablePath, prefix: &str) -> Result<()> {
@@ -106,7 +97,6 @@ fn print_rows(
     path: &TablePath,
     opener: &Opener<'_>,
     format: Format,
-    only_reachable: bool,
     selection: &Selection,
 ) -> Result<()> {
     path.open(opener, |opened| {
@@ -115,35 +105,12 @@ fn print_rows(
             table.file().expect_a_sweep();
         }
         let rows = Rows::new(opened, format);
-        if let Some(game) = opened.built_in().cloned() {
-            with_built_in!(game, game => {
-                built_in::print(&table.typed(game)?, only_reachable, selection, &rows, &mut out)?;
-            });
-        } else {
-            ensure!(
-                !selection.goes_by_ply(),
-                "--ply, --distinct and --sample are only for the built-in games"
-            );
-            let runs = walk::reached(table).map(|run| Ok(run?));
-            rows.print(&mut out, runs, |run, text| {
-                run.iter()
-                    .try_for_each(|position| write_row(opened, &rows, position, text))
-            })?;
+        match opened.built_in().cloned() {
+            Some(game) => with_built_in!(game, game => {
+                built_in::print(&table.typed(game)?, selection, &rows, &mut out)?;
+            }),
+            None => own_game::print(opened, selection, &rows, &mut out)?,
         }
         Ok(out.flush()?)
     })
-}
-
-fn write_row(opened: &Opened, rows: &Rows<'_>, at: &Position, text: &mut String) -> Result<()> {
-    let (table, rules) = (&opened.table, opened.table.rules());
-    let names = rules.move_names(at)?;
-    let best = table
-        .best_moves(at.clone())?
-        .filter_map(|each| names.get(each.action).map(String::as_str));
-    let row = Row {
-        position: &rules.line(at)?,
-        value: table.value(at.clone())?,
-        best: &Vec::from_iter(best).join(" "),
-    };
-    rows.write(row, text)
 }

@@ -25,6 +25,14 @@ pub struct Row<'r> {
     pub value: Worth,
     /// The names of the best moves, with spaces between them.
     pub best: &'r str,
+    pub own: Option<Own<'r>>,
+}
+
+/// The further columns of a game that is not built in.
+pub struct Own<'r> {
+    pub to_move: &'static str,
+    /// The names of the moves that keep the outcome.
+    pub keeps: &'r str,
 }
 
 pub struct Rows<'r> {
@@ -52,11 +60,11 @@ impl<'r> Rows<'r> {
         let mut runs = runs.peekable();
         // A listing that fails at once prints nothing.
         runs.next_if(Result::is_err).transpose()?;
-        out.write_all(match (self.format, self.has_plies) {
-            (Format::Csv, false) => b"position,value,best\n",
-            (Format::Csv, true) => b"position,value,best,plies\n",
-            (Format::Jsonl, _) => b"",
-        })?;
+        if let Format::Csv = self.format {
+            let plies = if self.has_plies { ",plies" } else { "" };
+            let own = self.opened.built_in().map_or(",to_move,keeps", |_| "");
+            out.write_all(format!("position,value,best{plies}{own}\n").as_bytes())?;
+        }
         let work = |run: Result<R>| {
             let mut text = String::new();
             write_run(run?, &mut text).map(|()| text)
@@ -75,6 +83,10 @@ impl<'r> Rows<'r> {
                 write_field(row.best, text);
                 text.extend(self.has_plies.then_some(','));
                 plies.map_or(Ok(()), |plies| write!(text, "{plies}"))?;
+                if let Some(Own { to_move, keeps }) = row.own {
+                    write!(text, ",{to_move},")?;
+                    write_field(keeps, text);
+                }
             }
             Format::Jsonl => {
                 let (position, best) = (
@@ -87,6 +99,10 @@ impl<'r> Rows<'r> {
                 )?;
                 if self.has_plies {
                     write!(text, r#","plies":{}"#, serde_json::to_string(&plies)?)?;
+                }
+                if let Some(Own { to_move, keeps }) = row.own {
+                    let keeps = serde_json::to_string(keeps)?;
+                    write!(text, r#","to_move":"{to_move}","keeps":{keeps}"#)?;
                 }
                 text.push('}');
             }

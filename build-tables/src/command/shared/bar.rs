@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use indicatif::{
@@ -48,6 +49,15 @@ impl Bar {
             is_shown: false,
             is_finding: false,
             next_log: LOG_EVERY,
+        }
+    }
+
+    /// A watcher that draws a bar for as long as it lives, and never stops the job.
+    pub fn watcher(activity: &'static str) -> impl FnMut(Progress) -> ControlFlow<()> {
+        let mut bar = Bar::new(activity);
+        move |progress| {
+            bar.update(progress);
+            ControlFlow::Continue(())
         }
     }
 

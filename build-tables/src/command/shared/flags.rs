@@ -12,3 +12,8 @@ where
 {
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|name| name.parse())
 }
+
+/// The names of the sides.
+pub fn sides(has_boards: bool) -> Vec<&'static str> {
+    ["o", "x", "first", "second"][if has_boards { 0 } else { 2 }..].to_vec()
+}

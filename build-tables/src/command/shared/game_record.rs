@@ -1,11 +1,10 @@
-//! The moves of a played game, and what each one cost.
+//! The moves of a game that is being played.
 
-use anyhow::Result;
-use retrotab::any::{AnyMove, Position};
-use retrotab::{Error, PositionError, Side, Worth};
+use retrotab::any::Position;
+use retrotab::{Error, Side, Worth};
 
 use super::opened::Opened;
-use super::words;
+use crate::analysis::Ply;
 
 pub struct GameRecord<'t> {
     opened: &'t Opened<'t>,
@@ -13,40 +12,6 @@ pub struct GameRecord<'t> {
     plies: Vec<Ply<'t>>,
     /// The sum of the moves' scores.
     scored: i64,
-}
-
-/// A move, or a throw of the dice.
-pub struct Ply<'t> {
-    pub from: Position,
-    pub played: AnyMove<'t>,
-    /// There is none at a throw, or once a puzzle cannot be solved.
-    pub best: Option<AnyMove<'t>>,
-}
-
-impl Ply<'_> {
-    /// The side that chose it. Nobody chooses a throw.
-    pub fn chooser(&self) -> Option<Side> {
-        self.played
-            .probability
-            .is_none()
-            .then(|| self.from.node().mover)
-    }
-
-    /// If it lost value, the words "r3c1, turned a win into a loss; r1c3 was best".
-    pub fn mistake(&self, opened: &Opened) -> Result<Option<String>> {
-        let Some(best) = self.best.as_ref().filter(|_| !self.played.best) else {
-            return Ok(None);
-        };
-        let loss = words::loss(
-            opened,
-            self.from.node().mover,
-            best.value,
-            self.played.value,
-        );
-        let played = opened.move_name(&self.from, self.played.action)?;
-        let best = opened.move_name(&self.from, best.action)?;
-        Ok(Some(format!("{played}, {loss}; {best} was best")))
-    }
 }
 
 impl<'t> GameRecord<'t> {
@@ -71,13 +36,9 @@ impl<'t> GameRecord<'t> {
 
     /// Makes the legal move that has this action.
     pub fn play(&mut self, action: usize) -> Result<(), Error> {
-        let from = self.position().clone();
-        let mut moves = self.opened.table.moves(from.clone())?.peekable();
-        let best = moves.peek().filter(|first| first.best).cloned();
-        let played = moves.find(|each| each.action == action);
-        let played = played.ok_or(PositionError::NotInGame)?;
-        self.scored = self.scored.wrapping_add(played.score);
-        self.plies.push(Ply { from, played, best });
+        let ply = Ply::new(&self.opened.table, self.position().clone(), action)?;
+        self.scored = self.scored.wrapping_add(ply.played.score);
+        self.plies.push(ply);
         Ok(())
     }
 

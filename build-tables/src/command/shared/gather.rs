@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use retrotab::tictactoe::is_fence;
 
 use super::lines::{LONGEST, Lines};
@@ -15,6 +15,16 @@ use crate::input;
 /// How long a board that may be the top of a drawing waits for the next line.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// What some lines of the input hold.
+pub enum Arrived<'p, P> {
+    Positions(&'p [P]),
+    /// So many lines are no position. If this is answered without an error, the reading goes on.
+    Refused {
+        error: Error,
+        lines: usize,
+    },
+}
+
 /// Hands `answer` the positions that have arrived together, until the input ends.
 ///
 /// `read` parses a position. `rows_begun` says whether further lines could be part of a text, and
@@ -22,12 +32,13 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub fn in_batches<P: PartialEq>(
     read: &dyn Fn(&str) -> Result<P>,
     rows_begun: &dyn Fn(&str) -> Option<usize>,
-    mut answer: impl FnMut(&[P]) -> Result<()>,
+    answer: &mut dyn FnMut(Arrived<P>) -> Result<()>,
 ) -> Result<()> {
     let mut lines = Lines::stdin();
     let mut gatherer = Gatherer {
         read,
         rows_begun,
+        answer,
         batch: Vec::new(),
         text: String::new(),
         first_line: 0,
@@ -36,10 +47,7 @@ pub fn in_batches<P: PartialEq>(
     };
     let mut is_conversation = false;
     while lines.wait()? {
-        let gathered = gatherer.add_arrived(&mut lines);
-        answer(&gatherer.batch)?;
-        gatherer.batch.clear();
-        gathered?;
+        gatherer.add_arrived(&mut lines)?;
         if let State::Whole { position, may_grow } = &gatherer.state
             && !gatherer.is_answered
         {
@@ -50,17 +58,18 @@ pub fn in_batches<P: PartialEq>(
                 // The sender is waiting for its answer, and should not have to wait again.
                 is_conversation = true;
             }
-            answer(std::slice::from_ref(position))?;
+            (gatherer.answer)(Arrived::Positions(std::slice::from_ref(position)))?;
             gatherer.is_answered = true;
         }
     }
     gatherer.finish()?;
-    answer(&gatherer.batch)
+    gatherer.answer_batch()
 }
 
 struct Gatherer<'f, P> {
     read: &'f dyn Fn(&str) -> Result<P>,
     rows_begun: &'f dyn Fn(&str) -> Option<usize>,
+    answer: &'f mut dyn FnMut(Arrived<P>) -> Result<()>,
     /// The positions before the latest that have yet to be answered.
     batch: Vec<P>,
     /// The lines of the latest position. The other fields describe it.
@@ -87,10 +96,28 @@ impl<P: PartialEq> Gatherer<'_, P> {
         loop {
             match lines.take() {
                 Ok(Some((number, line))) => self.add(number, line)?,
-                Ok(None) => return Ok(()),
-                Err(error) => return self.finish().and(Err(error)),
+                Ok(None) => return self.answer_batch(),
+                Err(error) => self.finish().and_then(|()| self.refuse(error, 1))?,
             }
         }
+    }
+
+    fn answer_batch(&mut self) -> Result<()> {
+        (self.answer)(Arrived::Positions(&self.batch))?;
+        self.batch.clear();
+        Ok(())
+    }
+
+    fn refuse(&mut self, error: Error, lines: usize) -> Result<()> {
+        self.answer_batch()?;
+        (self.answer)(Arrived::Refused { error, lines })
+    }
+
+    /// Gives up the latest position.
+    fn refuse_text(&mut self, error: Error) -> Result<()> {
+        let text = std::mem::take(&mut self.text);
+        (self.state, self.is_answered) = (State::Unfinished, false);
+        self.refuse(error, text.lines().filter(|line| !is_blank(line)).count())
     }
 
     fn add(&mut self, number: u64, line: &str) -> Result<()> {
@@ -98,23 +125,23 @@ impl<P: PartialEq> Gatherer<'_, P> {
             return self.finish();
         }
         let alone = self.state_of(line);
-        match self.state_with(number, line, &alone)? {
-            Some(joined) => {
+        match self.state_with(number, line, &alone) {
+            Err(error) => return self.refuse(error, 1),
+            Ok(Some(joined)) => {
                 self.text.extend(["\n", line]);
                 self.state = joined;
             }
-            None => {
+            Ok(None) => {
                 self.finish()?;
                 self.text += line;
                 (self.first_line, self.state) = (number, alone);
             }
         }
-        ensure!(
-            self.text.len() <= LONGEST,
-            "standard input: the position from line {} is past the limit of {LONGEST} bytes",
-            self.first_line
-        );
         match self.state {
+            _ if self.text.len() > LONGEST => self.refuse_text(anyhow!(
+                "standard input: the position from line {} is past the limit of {LONGEST} bytes",
+                self.first_line
+            )),
             State::Broken => self.finish(),
             _ => Ok(()),
         }
@@ -144,7 +171,9 @@ impl<P: PartialEq> Gatherer<'_, P> {
         let is_whole_alone = matches!(alone, State::Whole { .. });
         let State::Whole { position, may_grow } = &self.state else {
             if !is_blank(&self.text) {
-                return Ok(Some(self.state_of(&joined())));
+                // A bad line that looked like the top of a drawing must not spoil a good one.
+                let state = Some(self.state_of(&joined()));
+                return Ok(state.filter(|it| !(is_whole_alone && matches!(it, State::Broken))));
             }
             // A line of spaces is a row only if the lines after it need one.
             let may_be_row = !self.text.is_empty() && !is_whole_alone;
@@ -180,8 +209,10 @@ impl<P: PartialEq> Gatherer<'_, P> {
             _ if is_answered || is_blank(&self.text) => {}
             _ => {
                 let place = || format!("standard input: line {}", self.first_line);
-                let position = (self.read)(&self.text).with_context(place)?;
-                self.batch.push(position);
+                match (self.read)(&self.text).with_context(place) {
+                    Ok(position) => self.batch.push(position),
+                    Err(error) => self.refuse_text(error)?,
+                }
             }
         }
         self.text.clear();

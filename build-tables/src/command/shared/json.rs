@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use anyhow::Result;
 use retrotab::any::{Position, Written};
 use retrotab::built_in::BuiltInGame;
-use retrotab::{AnyTable, Worth};
+use retrotab::{AnyTable, Side, Worth};
 use serde::{Serialize, Serializer};
 
 use super::cells::from_one;
 use super::opened::{Number, Opened};
+use crate::analysis::Outcome;
 
 /// Writes one object on one line.
 pub fn write_line(out: &mut impl Write, object: &impl Serialize) -> io::Result<()> {
@@ -38,6 +39,38 @@ impl Value {
             plies: (!worth.is_sum()).then(|| worth.plies()),
         }
     }
+}
+
+/// The keys of a value [for the mover](crate::analysis::for_mover).
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum ForMover {
+    Outcome {
+        outcome: &'static str,
+        plies: Option<u32>,
+    },
+    Points {
+        value: Number,
+    },
+}
+
+impl ForMover {
+    pub fn new(opened: &Opened, value: Worth) -> ForMover {
+        match value.is_sum() {
+            true => ForMover::Points {
+                value: opened.number(value),
+            },
+            false => ForMover::Outcome {
+                outcome: Outcome::of(value).name(),
+                plies: value.plies(),
+            },
+        }
+    }
+}
+
+/// A side's name. A puzzle has no sides.
+pub fn side(opened: &Opened, side: Side) -> Option<&'static str> {
+    (!opened.is_puzzle()).then(|| opened.side_name(side))
 }
 
 /// All that a table says of a position.
@@ -135,7 +168,7 @@ impl Answer {
     fn new(opened: &Opened, at: &Position, moves: Vec<RatedMove>, line: Line) -> Result<Answer> {
         Ok(Answer {
             position: opened.table.rules().line(at)?,
-            to_move: (!opened.is_puzzle()).then(|| opened.side_name(at.node().mover)),
+            to_move: side(opened, at.node().mover),
             value: Value::new(opened, opened.table.value(at.clone())?),
             moves,
             line,

@@ -26,6 +26,8 @@ pub struct Lines {
     number: u64,
     /// Whether the last line ended in CR. An LF may follow, but is not waited for.
     after_cr: bool,
+    /// Whether the last line was refused before its end had come.
+    is_cut: bool,
 }
 
 fn ends_line(byte: &u8) -> bool {
@@ -42,6 +44,7 @@ impl Lines {
             partial: Vec::new(),
             number: 0,
             after_cr: false,
+            is_cut: false,
         }
     }
 
@@ -91,23 +94,27 @@ impl Lines {
         Ok(self.lent.is_none())
     }
 
-    /// The next line and its number, if it has arrived.
+    /// The next line and its number, if it has arrived. After an error it goes on with the next.
     pub fn take(&mut self) -> Result<Option<(u64, &str)>> {
-        let (start, rest) = (self.taken, &self.arrived.as_bytes()[self.taken..]);
-        if rest.is_empty() {
-            return Ok(None);
+        while self.taken < self.arrived.len() {
+            let (start, rest) = (self.taken, &self.arrived.as_bytes()[self.taken..]);
+            let len = rest.iter().position(ends_line).unwrap_or(rest.len());
+            let was_cut = std::mem::replace(&mut self.is_cut, len == rest.len() && len > LONGEST);
+            self.after_cr = rest.get(len) == Some(&b'\r');
+            self.taken += rest.len().min(len + 1);
+            self.skip_lf_after_cr();
+            if was_cut {
+                continue;
+            }
+            self.number += 1;
+            ensure!(
+                len <= LONGEST,
+                "standard input: line {} is past the limit of {LONGEST} bytes",
+                self.number
+            );
+            return Ok(Some((self.number, &self.arrived[start..start + len])));
         }
-        let len = rest.iter().position(ends_line).unwrap_or(rest.len());
-        self.number += 1;
-        ensure!(
-            len <= LONGEST,
-            "standard input: line {} is past the limit of {LONGEST} bytes",
-            self.number
-        );
-        self.after_cr = rest.get(len) == Some(&b'\r');
-        self.taken += rest.len().min(len + 1);
-        self.skip_lf_after_cr();
-        Ok(Some((self.number, &self.arrived[start..start + len])))
+        Ok(None)
     }
 
     fn skip_lf_after_cr(&mut self) {

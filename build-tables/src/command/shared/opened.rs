@@ -63,6 +63,16 @@ impl<'t> Opened<'t> {
         self.built_in().map_or(usual, |game| game.side_name(side))
     }
 
+    /// The side that a flag names.
+    pub fn side(&self, name: &str, flag: &str) -> Result<Side> {
+        let [max, min] = [Side::Max, Side::Min].map(|side| self.side_name(side));
+        let mut sides = [Side::Max, Side::Min].into_iter();
+        let side = sides.find(|&side| name.eq_ignore_ascii_case(self.side_name(side)));
+        side.with_context(|| {
+            format!("expected {max} or {min} for {flag} in this game, found {name}")
+        })
+    }
+
     /// Reads a position as people type or paste it. An error quotes the text.
     pub fn read(&self, text: &str) -> Result<Position> {
         match self.built_in() {
@@ -77,8 +87,13 @@ impl<'t> Opened<'t> {
         }
     }
 
-    /// The same for a game that is not built in, with a text that reads back.
+    /// The same, with a text that reads back.
     pub fn read_written(&self, text: &str) -> Result<Written> {
+        if self.built_in().is_some() {
+            return Ok(self
+                .table
+                .parse(&self.table.rules().line(&self.read(text)?)?)?);
+        }
         // A game's own signs may be among those that are usually typed for others.
         let read = (self.table.parse(text)).or_else(|error| match input::normalized(text) {
             plain if *plain != *text => self.table.parse(&plain),

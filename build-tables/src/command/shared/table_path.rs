@@ -10,6 +10,7 @@ use retrotab::{AnyTable, Error, TableFile};
 
 use super::opened::Opened;
 use super::watch::Watch;
+use crate::analysis::AnalysisError;
 
 #[derive(clap::Args)]
 pub struct TablePath {
@@ -47,6 +48,11 @@ impl TablePath {
         };
         // Whatever went wrong, a change of the file is its cause.
         self.watch.check().with_context(|| self.to_string())?;
+        let error = match error.downcast() {
+            Ok(AnalysisError::Table(error)) => error.into(),
+            Ok(refusal) => refusal.into(),
+            Err(error) => error,
+        };
         Err(match error.downcast_ref() {
             Some(Error::NoRules { game }) => anyhow!(
                 "{self}: the table does not carry the rules of {game:?}, so only `info` and \

@@ -1,9 +1,10 @@
 //! Values in plain words.
 
 use retrotab::rules::Scoring;
-use retrotab::{Side, Worth};
+use retrotab::{Error, Side, Worth};
 
 use super::opened::Opened;
+use crate::analysis::{Outcome, Ply, for_mover};
 
 /// A side, as the subject of a sentence.
 pub fn player(opened: &Opened, side: Side) -> &'static str {
@@ -55,27 +56,39 @@ pub fn verdict(opened: &Opened, worth: Worth) -> String {
     }
 }
 
-/// What `mover` gave up with a move worth `played` where `best` could be had.
-pub fn loss(opened: &Opened, mover: Side, best: Worth, played: Worth) -> String {
-    let prospect = |worth| match worth {
+/// A value [for the mover](for_mover), as a noun: "a win in 3 plies".
+pub fn prospect(opened: &Opened, value: Worth) -> String {
+    match value {
         Worth::Win { plies, .. } if opened.is_puzzle() => {
             format!("a solution in {}", count(plies, "move", "moves"))
         }
         _ if opened.is_puzzle() => "a dead end".into(),
-        Worth::Win { winner, plies } => {
-            let outcome = if winner == mover { "win" } else { "loss" };
+        Worth::Win { plies, .. } => {
+            let outcome = Outcome::of(value).name();
             format!("a {outcome} in {}", count(plies, "ply", "plies"))
         }
-        _ => "a draw".into(),
+        Worth::Draw { .. } => "a draw".into(),
+        _ => format!("worth {}", opened.number(value)),
+    }
+}
+
+/// If a move lost value, the words "r3c1, turned a win into a loss; r1c3 was best".
+pub fn mistake(opened: &Opened, ply: &Ply<'_>) -> Result<Option<String>, Error> {
+    let Some(best) = ply.better() else {
+        return Ok(None);
     };
-    match best {
-        Worth::Sum(best) => format!("lost {}", best.abs_diff(played.number())),
-        Worth::Expected(best) => {
+    let prospect = |value| prospect(opened, for_mover(value, ply.from.node().mover));
+    let loss = match (best.value, ply.played.value) {
+        (Worth::Sum(best), played) => format!("lost {}", best.abs_diff(played.number())),
+        (Worth::Expected(best), played) => {
             let cost = Worth::Expected((best - played.real()).abs());
             format!("lost {} on average", opened.number(cost))
         }
-        _ => format!("turned {} into {}", prospect(best), prospect(played)),
-    }
+        (best, played) => format!("turned {} into {}", prospect(best), prospect(played)),
+    };
+    let played = opened.move_name(&ply.from, ply.played.action)?;
+    let best = opened.move_name(&ply.from, best.action)?;
+    Ok(Some(format!("{played}, {loss}; {best} was best")))
 }
 
 fn count(number: u32, one: &str, several: &str) -> String {
