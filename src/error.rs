@@ -33,6 +33,9 @@ pub enum Error {
     Extended { expected: u64, found: u64 },
     #[error("the table is damaged in its {part}, bytes {start} to {end}; copy or build it again")]
     Damaged { part: Part, start: u64, end: u64 },
+    #[cfg(feature = "partial")]
+    #[error("bytes {start} to {end} of the table have not been fetched")]
+    Missing { start: u64, end: u64 },
     #[error(
         "the file changed while it was in use; open it again, and replace a table by renaming another over it, as `mv` does"
     )]

@@ -29,6 +29,8 @@ pub struct TableFile<'a> {
     pub(crate) bytes: Bytes<'a>,
     pub(crate) header: Header,
     pub(crate) regions: Regions,
+    #[cfg(feature = "partial")]
+    pub(crate) arrivals: Option<crate::partial::Arrivals>,
 }
 
 impl<'a> TableFile<'a> {
@@ -120,21 +122,33 @@ impl<'a> TableFile<'a> {
         )
     }
 
-    /// Arguments are dropped last to first, so after an error too the shield goes before the map.
     fn decode(bytes: Bytes<'a>, watch: Option<ShieldedWatch>) -> Result<Self, Error> {
+        Self::with_header(bytes, watch)?.with_directory()
+    }
+
+    /// Arguments are dropped last to first, so after an error too the shield goes before the map.
+    pub(crate) fn with_header(
+        bytes: Bytes<'a>,
+        watch: Option<ShieldedWatch>,
+    ) -> Result<Self, Error> {
         bytes.advise(Access::Random);
         let (header, regions) = Header::decode(&bytes)?;
-        let file = TableFile {
+        Ok(TableFile {
             watch,
             bytes,
             header,
             regions,
-        };
-        if file.regions.stored.is_none() {
-            // Every probe trusts the short directory of sections.
-            file.verify_range(header.directory_offset..file.regions.chunks.end)?;
+            #[cfg(feature = "partial")]
+            arrivals: None,
+        })
+    }
+
+    /// Checks the short directory of sections, which every probe trusts.
+    pub(crate) fn with_directory(self) -> Result<Self, Error> {
+        if self.regions.stored.is_none() {
+            self.verify_range(self.header.directory_offset..self.regions.chunks.end)?;
         }
-        Ok(file)
+        Ok(self)
     }
 
     /// Checks that everything read so far came from the table that was opened. This costs one
@@ -180,6 +194,8 @@ impl<'a> TableFile<'a> {
             bytes: Bytes::Borrowed(&self.bytes),
             header: self.header,
             regions: self.regions.clone(),
+            #[cfg(feature = "partial")]
+            arrivals: self.arrivals.clone(),
         }
     }
 
@@ -230,6 +246,10 @@ impl<'a> TableFile<'a> {
     /// [`Error::Damaged`] or [`Error::Changed`].
     pub fn verify_range(&self, bytes: core::ops::Range<u64>) -> Result<(), Error> {
         use crate::format::chunk::LEN;
+        #[cfg(feature = "partial")]
+        if let Some(arrivals) = &self.arrivals {
+            return arrivals.expect(bytes);
+        }
         let all = self.regions.chunks.numbers();
         let mut overlapped =
             (bytes.start / LEN).max(all.start)..bytes.end.div_ceil(LEN).min(all.end);

@@ -59,6 +59,8 @@ pub mod module;
 #[cfg(feature = "alloc")]
 mod notation;
 mod opponent;
+#[cfg(feature = "partial")]
+mod partial;
 mod position_error;
 mod prefetch;
 mod random;

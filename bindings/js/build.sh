@@ -37,12 +37,22 @@ fi
 has_wasm_target || rustup target add $wasm || use_conda_toolchain
 [ -x node_modules/.bin/tsc ] || npm ci --include=dev --no-dry-run
 
-# The generator asks for Rust 1.95 only on behalf of a feature that is off here.
-cargo build --release --locked --ignore-rust-version --target-dir target
-
 rm -rf dist
-wasm-bindgen --target web --omit-default-module-path --remove-name-section \
-    --out-dir dist/lib/wasm --out-name retrotab target/$wasm/release/retrotab_js.wasm
+# lib/load.ts says what each build is for. All but the first are features of the crate.
+for build in reader engine solver; do
+    # The generator asks for Rust 1.95 only on behalf of a feature that is off here.
+    cargo build --profile web --locked --ignore-rust-version --target-dir target \
+        --no-default-features --features "${build#reader}"
+    wasm-bindgen --target web --omit-default-module-path --remove-name-section \
+        --out-dir dist/lib/wasm --out-name $build target/$wasm/web/retrotab_js.wasm
+    node scripts/embed.js $build
+done
 node_modules/.bin/tsc
+chmod +x dist/site/main.js
+
 cp explorer/index.html ../../LICENSE-* dist/
-cp explorer/*.css explorer/*.svg ../../tables/tictactoe-classic-4x4.rtab dist/explorer/
+cp explorer/*.css explorer/*.svg dist/explorer/
+mkdir dist/tables
+for table in tictactoe-classic tictactoe-classic-4x4 tapatan connect-four-5x4; do
+    cp ../../tables/$table.rtab dist/tables/
+done

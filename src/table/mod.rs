@@ -23,7 +23,7 @@ use source::Source;
 /// unless the table is [`checked`](Table::checked). Values are from the maximiser's side.
 #[derive(Debug)]
 pub struct Table<'a, G> {
-    file: TableFile<'a>,
+    pub(crate) file: TableFile<'a>,
     game: G,
     checks: Option<Checks>,
 }

@@ -1,139 +1,141 @@
-// The part of the address after #, which a browser never sends to the server. It holds the whole
-// game, matrices included, so whoever opens a link solves the same table afresh.
+// The part of the address after #, which a browser never sends to the server. It names the table,
+// and holds the position, the moves that led to it and how the page is set up.
 
-import type { Description, Matrix, Rule, Table } from "../lib/index.js";
-import { Game, LEVELS } from "./game.js";
-import { Problem } from "./notice.js";
-import type { Recipe } from "./recipe.js";
-import { cellName } from "./words.js";
+import { type AnyDescription, RetrotabError, type Step } from "../lib/index.js";
+import { Game, LEVELS, newSeed, type Role, type Setup, type Source } from "./game.js";
+import { inThePagesWords } from "./problem.js";
 
-export function addressOf(game: Game): string {
-  const { table, turns, origin, state, setup } = game;
+const PLAY_FIELDS = ["position", "from", "moves", "opponent", "level", "seed", "values"];
+
+export function addressOf(game: Game, setup: Setup): string {
+  const { source, turns, origin, state } = game;
+  const opponent = game.tablesSide(setup);
   const fields = {
-    ...gameFields(table.description),
+    ...source.fields,
     position: state.position,
-    from: turns.length > 0 && origin !== table.start ? origin : "",
-    moves: turns.map(({ move }) => cellName(move)).join(","),
-    opponent: setup.opponent ?? "",
+    from: turns.length > 0 && origin !== source.table.start ? origin : "",
+    moves: turns.map(({ move }) => move.replace(/[%,]/g, encodeURIComponent)).join(","),
+    opponent: opponent ?? "",
     level: setup.level === "perfect" ? "" : setup.level,
-    seed: setup.opponent ? String(setup.seed) : "",
+    seed: opponent ? String(setup.seed) : "",
     values: setup.reveal ? "" : "hidden",
   };
-  // No value has a character that needs escaping, and the address is easier to read without.
   const pairs = Object.entries(fields).filter(([, value]) => value !== "");
-  return `#${pairs.map((pair) => pair.join("=")).join("&")}`;
+  // These three signs need no escaping after the #, and the address is easier to read with them.
+  return `#${String(new URLSearchParams(pairs)).replace(/%(2C|2F|3A)/g, decodeURIComponent)}`;
 }
 
-function gameFields(description: Description): Record<string, string> {
-  if (description.game === "staircase") {
-    const written = (matrix: Matrix) => matrix.map((row) => row.join(",")).join("/");
-    const { first, second } = description;
-    return { game: "staircase", first: written(first), second: written(second) };
-  }
-  const { rows, columns, line, rule } = description;
-  return { game: "tictactoe", size: `${rows}x${columns}`, line: String(line), rule };
-}
-
+/** A link that is being read. A field that is at fault is noted and left out. */
 export class Link {
+  readonly faults: string[] = [];
   readonly #fields: URLSearchParams;
 
   constructor(hash: string) {
     this.#fields = new URLSearchParams(hash.slice(1));
   }
 
-  /** The game to solve. What the link leaves out is as in 3×3 classic tic-tac-toe. */
-  recipe(): Recipe {
-    const game = this.#fields.get("game") ?? "tictactoe";
-    if (game === "staircase") {
-      const matrix = (name: string) => (this.#fields.get(name) ?? "").replaceAll("/", "\n");
-      const [first, second] = [matrix("first"), matrix("second")];
-      return { kind: "matrices", first, second, header: false, index: false };
-    }
-    if (game !== "tictactoe") throw refusal("tictactoe or staircase", "game", game);
-    const size = this.#numbers("size", /^(\d+)x(\d+)$/i, "rows x columns, such as 3x4,");
-    const [rows, columns] = size;
-    const [line] = this.#numbers("line", /^(\d+)$/, "a whole number");
-    const rule = (this.#fields.get("rule") ?? "classic") as Rule;
-    return { kind: "board", game: { rows, columns, line, rule } };
+  get(name: string): string | null {
+    return this.#fields.get(name);
   }
 
-  /** Whether the link was made from a table of this very game. */
-  isOf({ description }: Table): boolean {
-    const fields = Object.entries(gameFields(description));
-    return fields.every(([name, value]) => this.#fields.get(name) === value);
+  /** Whether the link was made from this very table. */
+  isOf({ fields }: Source): boolean {
+    return Object.entries(fields).every(([name, value]) => (this.get(name) ?? "") === value);
   }
 
   /** Where play begins. */
-  get position(): string | null {
-    return this.#fields.get(this.#fields.has("from") ? "from" : "position");
+  get origin(): string | null {
+    return this.get("from") ?? this.get("position");
   }
 
-  /** The link's game. A field that is at fault is reported and left out. */
-  gameOn(table: Table, report: (error: unknown) => void): Game {
-    const { maximiser, minimiser } = table.description;
-    const steps: ((game: Game) => Game)[] = [
-      () => this.#at(table, "position"),
-      (game) => this.#played(game),
-      (game) => game.with({ opponent: this.#choice("opponent", [maximiser, minimiser]) }),
-      (game) => game.with({ level: this.#choice("level", LEVELS) ?? "perfect" }),
-      (game) => game.with({ reveal: this.#choice("values", ["shown", "hidden"]) !== "hidden" }),
-      (game) => {
-        const [seed = game.setup.seed] = this.#numbers("seed", /^(\d{1,12})$/, "a whole number");
-        return game.with({ seed });
-      },
-    ];
-    return steps.reduce((game, step) => {
-      try {
-        return step(game);
-      } catch (error) {
-        report(error);
-        return game;
-      }
-    }, Game.at(table));
-  }
-
-  #at(table: Table, name: string): Game {
-    try {
-      return Game.at(table, this.#fields.get(name) ?? table.start);
-    } catch (error) {
-      if (!(error instanceof Error)) throw error;
-      throw new Problem(`the link's ${name}: ${error.message}`);
+  /** Notes each field that is neither one of these nor about play. */
+  expectOnly(tableFields: readonly string[]): void {
+    const known = [...tableFields, ...PLAY_FIELDS];
+    for (const name of new Set(this.#fields.keys())) {
+      if (known.includes(name)) continue;
+      this.faults.push(`the link has a field ${quoted(name)}, but expected ${known.join(", ")}`);
     }
   }
 
-  /** The game with the link's moves, which must lead to its position if it gives one. */
-  #played(bare: Game): Game {
-    const names = (this.#fields.get("moves") ?? "").split(/[,\s]+/).filter(Boolean);
-    if (names.length === 0 && !this.#fields.has("from")) return bare;
-    const game = names.reduce(
-      (game, name) => {
-        const move = game.moves.find((each) => cellName(each) === name.toLowerCase());
-        if (!move) throw refusal("legal moves, such as r1c1,r1c2,", "moves", name);
-        return game.play(move);
-      },
-      this.#at(bare.table, "from"),
-    );
-    if (!this.#fields.has("position") || game.state.position === bare.state.position) return game;
-    throw new Problem(`the link's moves lead to ${game.state.position}, and not to its position`);
-  }
-
-  #choice<T extends string>(name: string, choices: readonly T[]): T | null {
-    const text = this.#fields.get(name);
-    if (!text) return null;
-    const choice = choices.find((each) => each.toLowerCase() === text.toLowerCase());
-    if (!choice) throw refusal(choices.join(" or "), name, text);
+  choice<T extends string>(name: string, choices: readonly T[]): T | undefined {
+    const text = this.get(name);
+    const choice = choices.find((each) => each.toLowerCase() === text?.toLowerCase());
+    if (text && !choice) this.#refuse(choices.join(" or "), name, text);
     return choice;
   }
 
-  #numbers(name: string, pattern: RegExp, expected: string): number[] {
-    const text = this.#fields.get(name);
-    if (text === null) return [];
-    const match = pattern.exec(text);
-    if (!match) throw refusal(expected, name, text);
-    return match.slice(1).map(Number);
+  numbers(name: string, pattern = /^(\d{1,12})$/, expected = "a whole number"): number[] {
+    const text = this.get(name);
+    const match = text === null ? null : pattern.exec(text);
+    if (text !== null && !match) this.#refuse(expected, name, text);
+    return match?.slice(1).map(Number) ?? [];
+  }
+
+  /** All of the setup but the opponent, whose name depends on the game. */
+  setup(): Omit<Setup, "opponent"> {
+    return {
+      level: this.choice("level", LEVELS) ?? "perfect",
+      seed: this.numbers("seed")[0] ?? newSeed(),
+      reveal: this.choice("values", ["shown", "hidden"]) !== "hidden",
+    };
+  }
+
+  opponent({ maximiser, minimiser }: AnyDescription): Role | null {
+    const side = this.choice("opponent", [maximiser, minimiser]);
+    return side ? (side === maximiser ? "maximiser" : "minimiser") : null;
+  }
+
+  /** The game with the link's moves, which must lead to its position if it gives one. */
+  async gameOn(source: Source): Promise<Game> {
+    const position = await this.#position(source, "position");
+    const hasHistory = this.get("moves") || this.#fields.has("from");
+    const origin = hasHistory ? await this.#position(source, "from") : null;
+    const turns = origin === null ? null : await this.#turns(source, origin);
+    if (origin !== null && turns !== null) {
+      const end = turns.at(-1)?.next ?? origin;
+      const isBound = this.#fields.has("position") && position !== null;
+      if (!isBound || end === position) return Game.at(source, origin, turns);
+      this.faults.push(`the link's moves lead to ${end}, and not to its position`);
+    }
+    return Game.at(source, position ?? undefined);
+  }
+
+  /** The position in a field, which is the start if the field is left out. Null if it is at fault. */
+  async #position({ table }: Source, name: string): Promise<string | null> {
+    try {
+      return (await table.state(this.get(name) ?? table.start)).position;
+    } catch (error) {
+      this.faults.push(`the link's ${name}: ${inThePagesWords(refusal(error))}`);
+      return null;
+    }
+  }
+
+  async #turns({ table }: Source, origin: string): Promise<Step[] | null> {
+    const turns: Step[] = [];
+    const separator = table.description.game === "rules" ? "," : /[,\s]/;
+    for (const escaped of (this.get("moves") ?? "").split(separator).filter(Boolean)) {
+      const name = escaped.replace(/%(25|2C)/g, decodeURIComponent);
+      try {
+        turns.push(await table.step(turns.at(-1)?.next ?? origin, name));
+      } catch (error) {
+        this.faults.push(`the link's moves: ${refusal(error)}`);
+        return null;
+      }
+    }
+    return turns;
+  }
+
+  #refuse(expected: string, name: string, found: string): void {
+    this.faults.push(`expected ${expected} for the link's ${name}, found ${quoted(found)}`);
   }
 }
 
-function refusal(expected: string, name: string, found: string): Error {
-  return new Problem(`expected ${expected} for the link's ${name}, found ${JSON.stringify(found)}`);
+function quoted(text: string): string {
+  return JSON.stringify(text.slice(0, 60));
+}
+
+/** Why a position or a move was refused. Any other error is no fault of the link, and is thrown. */
+function refusal(error: unknown): string {
+  if (error instanceof RetrotabError && error.code === "position") return error.message;
+  throw error;
 }

@@ -1,117 +1,142 @@
-// The grid of cells. It is one stop for the Tab key, and the arrow keys move within it.
+// The board of any game, drawn from its diagram; or its drawing in text, if it has no diagram.
 
-import type { Cell } from "../lib/index.js";
-import { byId, hasModifier, make } from "./dom.js";
-import { type Face, faceOf } from "./faces.js";
+import type { Diagram } from "../lib/index.js";
+import { pick } from "./actions.js";
+import { byId, make } from "./dom.js";
+import { type Face, facesOf } from "./faces.js";
 import type { Game } from "./game.js";
-import { cellInFull } from "./words.js";
+import { centre, rove } from "./roving.js";
+import { watchScene } from "./store.js";
 
-const ARROWS: Record<string, Cell | undefined> = {
-  ArrowUp: { row: -1, column: 0 },
-  ArrowDown: { row: 1, column: 0 },
-  ArrowLeft: { row: 0, column: -1 },
-  ArrowRight: { row: 0, column: 1 },
-};
+const board = byId("board", HTMLDivElement);
+const frame = byId("frame", HTMLDivElement);
+const drawing = byId("drawing", HTMLPreElement);
 
-/** Past this many characters across, the page takes the whole width of the window. */
-const BROAD = 56;
+/** A button for each point of the diagram. They last as long as the board, and so does the focus. */
+let buttons: HTMLButtonElement[] = [];
 
-export class Board {
-  readonly #grid = byId("board", HTMLDivElement);
-  readonly #frame = byId("frame", HTMLDivElement);
-  readonly #play: (cell: Cell) => void;
-  #buttons: HTMLButtonElement[][] = [];
+export function startBoard(): void {
+  rove(board);
+  const observer = new ResizeObserver(tellOfScrolling);
+  for (const element of [frame, board, drawing]) observer.observe(element);
 
-  constructor(play: (cell: Cell) => void) {
-    this.#play = play;
-    const observer = new ResizeObserver(() => this.#tellOfScrolling());
-    for (const element of [this.#frame, this.#grid]) observer.observe(element);
-  }
+  watchScene((scene, drawn) => {
+    const { game } = scene;
+    const { picture } = game;
+    const isText = typeof picture === "string";
+    [board.hidden, drawing.hidden] = [isText, !isText];
+    drawing.textContent = isText ? picture : "";
+    byId("stage", HTMLElement).dataset.look = isText ? "text" : picture.look;
+    if (isText) return drawing.style.setProperty("--lines", String(picture.split("\n").length));
 
-  /** Readies the grid for a new table. The buttons then last, and so does the focus. */
-  lay(game: Game): void {
-    const { rows, columns } = game.table.description;
-    this.#buttons = Array.from({ length: rows }, (_, row) =>
-      Array.from({ length: columns }, (_, column) => this.#button({ row, column })),
-    );
-    const lines = this.#buttons.map((buttons) => make("div", "", ...buttons));
-    for (const line of lines) line.role = "row";
-    this.#grid.replaceChildren(...lines);
-
-    const digits = longestNumber(game);
-    for (const [name, value] of Object.entries({ rows, columns, digits })) {
-      this.#grid.style.setProperty(`--${name}`, String(value));
-    }
-    this.#grid.dataset.game = game.table.description.game;
-    document.body.classList.toggle("broad", columns * (digits + 2) > BROAD);
-    this.#tellOfScrolling();
-  }
-
-  draw(game: Game): void {
-    this.#buttons.forEach((buttons, row) => {
-      buttons.forEach((button, column) => {
-        paint(button, { row, column }, faceOf(game, { row, column }));
-      });
-    });
-    if (game.isAtStart) this.#frame.scrollTo(0, 0);
-    // The first legal move in reading order, which unlike the best gives nothing away.
-    const open = this.#grid.querySelector("[aria-disabled=false]");
-    this.#scrollTo(this.#grid.querySelector(".latest") ?? open);
-  }
-
-  /** Centres a cell that is near an edge or past it. Only the frame moves, and never the page. */
-  #scrollTo(cell: Element | null): void {
-    if (!cell) return;
-    const [inner, outer] = [cell.getBoundingClientRect(), this.#frame.getBoundingClientRect()];
-    const shift = (start: "left" | "top", end: "right" | "bottom", size: number) => {
-      const isClear = inner[start] - size >= outer[start] && inner[end] + size <= outer[end];
-      return isClear ? 0 : (inner[start] + inner[end] - outer[start] - outer[end]) / 2;
-    };
-    this.#frame.scrollBy(shift("left", "right", inner.width), shift("top", "bottom", inner.height));
-  }
-
-  #tellOfScrolling(): void {
-    const { scrollWidth, clientWidth, scrollHeight, clientHeight } = this.#frame;
-    byId("scrolls", HTMLElement).hidden =
-      scrollWidth <= clientWidth && scrollHeight <= clientHeight;
-  }
-
-  focus(): void {
-    this.#grid.querySelector<HTMLElement>("[tabindex='0']")?.focus({ preventScroll: true });
-  }
-
-  #button(cell: Cell): HTMLButtonElement {
-    const button = make("button", "cell");
-    button.role = "gridcell";
-    button.tabIndex = cell.row === 0 && cell.column === 0 ? 0 : -1;
-    button.addEventListener("click", () => this.#play(cell));
-    button.addEventListener("focus", () => {
-      for (const each of this.#buttons.flat()) each.tabIndex = each === button ? 0 : -1;
-    });
-    button.addEventListener("keydown", (event) => {
-      const arrow = ARROWS[event.key];
-      if (!arrow || hasModifier(event)) return;
-      event.preventDefault();
-      this.#buttons[cell.row + arrow.row]?.[cell.column + arrow.column]?.focus();
-    });
-    return button;
-  }
+    if (game.source !== drawn?.source || shape(picture) !== shape(drawn.picture))
+      lay(game, picture);
+    facesOf(scene, picture).forEach((face, point) => buttons[point] && paint(buttons[point], face));
+    if (game !== drawn) followPlay(game);
+  });
 }
 
-function paint(button: HTMLButtonElement, cell: Cell, face: Face): void {
+export function focusBoard(): void {
+  const stops = byId("stage", HTMLElement).querySelectorAll<HTMLElement>("[tabindex='0']");
+  [...stops].find((stop) => stop.offsetParent)?.focus({ preventScroll: true });
+}
+
+/** All positions of a game should have one shape, but nothing makes a stranger's rules keep to it. */
+function shape(picture: Diagram | string): string {
+  if (typeof picture === "string") return "";
+  return JSON.stringify([picture.points.map(({ x, y }) => [x, y]), picture.lines]);
+}
+
+function lay(game: Game, diagram: Diagram): void {
+  const { points } = diagram;
+  const extent = (axis: "x" | "y") => points.reduce((most, it) => Math.max(most, it[axis] + 1), 1);
+  const [columns, rows] = [extent("x"), extent("y")];
+  const rowElements = Array.from({ length: rows }, () =>
+    Object.assign(make("div", ""), { role: "row" }),
+  );
+  buttons = points.map(({ x, y }, point) => {
+    const button = make("button", "cell");
+    button.role = "gridcell";
+    button.tabIndex = point === 0 ? 0 : -1;
+    button.style.gridArea = `${y + 1} / ${x + 1}`;
+    button.addEventListener("click", () => pick(aimedAt(diagram, point)));
+    rowElements[y]?.append(button);
+    return button;
+  });
+  board.replaceChildren(joiningLines(diagram, columns, rows), ...rowElements);
+  for (const [name, value] of Object.entries({ rows, columns, digits: longestNumber(game) })) {
+    board.style.setProperty(`--${name}`, String(value));
+  }
+  board.dataset.game = game.description.game;
+  tellOfScrolling();
+}
+
+/** A piece is dropped into a frame of holes by a click anywhere in its column. */
+function aimedAt({ look, points }: Diagram, point: number): number {
+  if (look !== "holes") return point;
+  const isOpen = (other: number) => buttons[other]?.ariaDisabled === "false";
+  const open = [...points.keys()].filter((it) => points[it]?.x === points[point]?.x && isOpen(it));
+  return open.length === 1 ? (open[0] ?? point) : point;
+}
+
+function joiningLines({ points, lines }: Diagram, columns: number, rows: number): SVGElement {
+  const create = (tag: string) => document.createElementNS("http://www.w3.org/2000/svg", tag);
+  const [svg, path] = [create("svg"), create("path")];
+  const place = (point: number) => `${points[point]?.x ?? 0} ${points[point]?.y ?? 0}`;
+  path.setAttribute("d", lines.map(([from, to]) => `M${place(from)}L${place(to)}`).join(""));
+  svg.setAttribute("viewBox", `-0.5 -0.5 ${columns} ${rows}`);
+  svg.ariaHidden = "true";
+  svg.append(path);
+  return svg;
+}
+
+function paint(button: HTMLButtonElement, face: Face): void {
+  const text = (className: string, words: string) => {
+    const span = make("span", className, words);
+    span.style.setProperty("--length", String(Math.max(1, [...words].length)));
+    return span;
+  };
   button.className = ["cell", ...face.styles].join(" ");
-  button.ariaLabel = `${cellInFull(cell)}: ${face.spoken}`.trim();
+  button.ariaLabel = face.spoken;
   button.ariaDisabled = String(!face.playable);
   button.replaceChildren(
-    make("span", "main", face.main),
-    ...face.details.map((line) => make("span", "detail", line)),
+    ...(face.piece === undefined ? [] : [text("piece", face.piece)]),
+    text("main", face.main),
+    ...face.details.map((line) => text("detail", line)),
   );
 }
 
-/** Room for the numbers of this game, fixed once so that the grid does not shift during play. */
-function longestNumber({ table: { description } }: Game): number {
+/** Scrolls a large board to the legal move that is nearest to the latest. The page stays still. */
+function followPlay(game: Game): void {
+  if (game.isAtStart) frame.scrollTo(0, 0);
+  const latest = board.querySelector(".latest");
+  const from = latest && centre(latest);
+  const distance = (to: Element) =>
+    from ? Math.hypot(centre(to).x - from.x, centre(to).y - from.y) : 0;
+  const open = [...board.querySelectorAll("[aria-disabled=false]")];
+  const cell = open.sort((a, b) => distance(a) - distance(b))[0] ?? latest;
+  if (!cell) return;
+  const [inner, outer] = [cell.getBoundingClientRect(), frame.getBoundingClientRect()];
+  const shift = (start: "left" | "top", end: "right" | "bottom", size: number) => {
+    const isClear = inner[start] - size >= outer[start] && inner[end] + size <= outer[end];
+    return isClear ? 0 : (inner[start] + inner[end] - outer[start] - outer[end]) / 2;
+  };
+  frame.scrollBy(shift("left", "right", inner.width), shift("top", "bottom", inner.height));
+}
+
+function tellOfScrolling(): void {
+  const { scrollWidth, clientWidth, scrollHeight, clientHeight } = frame;
+  byId("scrolls", HTMLElement).hidden = scrollWidth <= clientWidth && scrollHeight <= clientHeight;
+}
+
+/** Room for any value of a staircase, fixed once so that the grid does not shift during play. */
+function longestNumber({ description }: Game): number {
   if (description.game !== "staircase") return 4;
-  const scores = [description.first, description.second].flat(2);
-  // A sign, and a digit more for a sum of scores.
-  return Math.max(4, String(Math.max(...scores.map(Math.abs))).length + 2);
+  const second = description.second.flat();
+  const stakes = description.first
+    .flat()
+    .map((a, at) => Math.max(Math.abs(a), Math.abs(second[at] ?? 0)));
+  const most = stakes.reduce((sum, stake) => sum + stake);
+  // A score is written after "A " and its sign, and a value after its sign.
+  return Math.max(4, String(most).length + 1, String(Math.max(...stakes)).length + 2);
 }

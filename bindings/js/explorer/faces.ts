@@ -1,12 +1,15 @@
-// What each cell of the grid shows.
+// What each point of the board shows.
 
-import type { Cell, Move } from "../lib/index.js";
-import { type Game, sameCell } from "./game.js";
+import type { Diagram, NamedMove, Point } from "../lib/index.js";
+import type { Game } from "./game.js";
+import type { Scene } from "./store.js";
 import * as words from "./words.js";
 
 export interface Face {
   /** Classes of board.css. */
   readonly styles: readonly string[];
+  /** The label of a piece that is drawn beneath the text. */
+  readonly piece?: string;
   readonly main: string;
   readonly details: readonly string[];
   /** The same, for a screen reader. */
@@ -14,55 +17,75 @@ export interface Face {
   readonly playable?: boolean;
 }
 
-export function faceOf(game: Game, cell: Cell): Face {
-  const move = game.moves.find((each) => sameCell(each, cell));
-  if (move && game.setup.reveal) return valued(game, move);
-  const details = stakes(game, cell);
-  const spoken = details.join(", ");
-  if (move)
-    return { styles: ["open"], main: "", details, spoken: `open ${spoken}`, playable: true };
-  return (
-    taken(game, cell) ?? { styles: ["waiting"], main: "", details, spoken: `closed ${spoken}` }
-  );
+export function facesOf(scene: Scene, diagram: Diagram): Face[] {
+  const { game, picked } = scene;
+  // A point shows the best of the moves that a click on it would go on with.
+  const moves = game.movesFrom(picked).reverse();
+  const bestThrough = new Map(moves.map((move) => [move.points[picked.length], move]));
+  return diagram.points.map((point, index) => {
+    const resting = restingFace(game, point, index);
+    const move = bestThrough.get(index);
+    const { styles, spoken, ...face } = move ? playable(scene, resting, move) : resting;
+    const isLatest = game.turns.at(-1)?.points.at(-1) === index;
+    const isPicked = picked.includes(index);
+    const place = `row ${point.y + 1}, column ${point.x + 1}`;
+    return {
+      ...face,
+      styles: [...styles, ...(isLatest ? ["latest"] : []), ...(isPicked ? ["picked"] : [])],
+      spoken: `${place}: ${spoken}${isPicked ? ", picked" : ""}`,
+    };
+  });
 }
 
-function valued(game: Game, move: Move): Face {
-  const standing = words.standing(game, move);
-  const [main, details] =
-    move.plies === null
-      ? [words.signed(move.value), stakes(game, move)]
-      : [words.RESULTS[standing], [words.distance(move)]];
-  const worth = move.plies === null ? `${main}, ${standing}` : [main, ...details].join(" ").trim();
+function playable({ game, setup }: Scene, resting: Face, move: NamedMove): Face {
+  const isHeld = resting.piece !== undefined;
+  const styles = isHeld ? resting.styles : [];
+  const said = (text: string) => (isHeld ? `${resting.spoken}, ${text}` : text);
+  if (!setup.reveal) {
+    const spoken = said(["open", ...resting.details].join(", "));
+    return { ...resting, styles: [...styles, "open"], spoken, playable: true };
+  }
+  const worth = words.worth(game, move);
   return {
-    styles: move.best ? [standing, "best"] : [standing],
-    main,
-    details,
-    spoken: move.best ? `${worth}, best` : worth,
+    piece: resting.piece,
+    styles: [...styles, ...worth.styles],
+    main: isHeld ? worth.brief : worth.main,
+    details: isHeld ? [] : worth.detail ? [worth.detail] : resting.details,
+    spoken: said(worth.spoken),
     playable: true,
   };
 }
 
-function taken({ state, turns, table, inLines }: Game, cell: Cell): Face | null {
-  const turn = turns.find(({ move }) => sameCell(move, cell));
-  const styles = turn && turn === turns.at(-1) ? ["taken", "latest"] : ["taken"];
-  if ("cells" in state) {
-    const mark = state.cells[cell.row]?.[cell.column];
-    if (!mark) return null;
-    styles.push("mark", words.role(table.description, mark));
-    const isInLine = inLines.some((each) => sameCell(each, cell));
-    if (isInLine) styles.push("lined");
-    return { styles, main: mark, details: [], spoken: isInLine ? `${mark}, in a line` : mark };
-  }
-  if (cell.column >= (state.lengths[cell.row] ?? 0)) return null;
-  if (!turn) return { styles, main: "", details: ["taken"], spoken: "taken" };
-  styles.push(words.role(table.description, turn.side));
-  const [main, detail] = [words.SHORT_NAMES[turn.side], words.signed(turn.move.score)];
-  return { styles, main, details: [detail], spoken: `taken by ${turn.side}, ${detail}` };
-}
+/** The face of a point that cannot be clicked. */
+function restingFace(game: Game, point: Point, index: number): Face {
+  const { description, state, turns, inLines } = game;
+  const { x, y, owner, label } = point;
+  const role = owner ? [words.role(description, owner)] : [];
 
-/** A staircase cell's entries in both matrices. */
-function stakes({ table: { description } }: Game, { row, column }: Cell): string[] {
-  if (description.game !== "staircase") return [];
-  const matrices = Object.entries({ A: description.first, B: description.second });
-  return matrices.map(([name, matrix]) => `${name} ${words.plain(matrix[row]?.[column] ?? 0)}`);
+  if (description.game === "staircase" && "lengths" in state) {
+    if (x >= (state.lengths[y] ?? 0)) {
+      const matrices = Object.entries({ A: description.first, B: description.second });
+      const details = matrices.map(
+        ([name, matrix]) => `${name} ${words.plain(matrix[y]?.[x] ?? 0)}`,
+      );
+      return { styles: ["waiting"], main: "", details, spoken: ["closed", ...details].join(", ") };
+    }
+    // A profile does not say who took a cell, but the turns do.
+    const turn = turns.find(({ points }) => points.includes(index));
+    if (!turn) return { styles: ["taken"], main: "", details: ["taken"], spoken: "taken" };
+    const [styles, score] = [
+      ["taken", words.role(description, turn.side)],
+      words.signed(turn.score),
+    ];
+    const spoken = `taken by ${turn.side}, ${score}`;
+    return { styles, main: words.SHORT_NAMES[turn.side], details: [score], spoken };
+  }
+  if (description.game === "tictactoe" && owner) {
+    const isInLine = inLines.some(({ row, column }) => row === y && column === x);
+    const styles = ["taken", "mark", ...role, ...(isInLine ? ["lined"] : [])];
+    return { styles, main: owner, details: [], spoken: isInLine ? `${owner}, in a line` : owner };
+  }
+  if (!owner && !label) return { styles: ["waiting"], main: "", details: [], spoken: "empty" };
+  const spoken = [owner && `${owner} player’s`, label || "piece"].filter(Boolean).join(" ");
+  return { styles: ["held", ...role], piece: label, main: "", details: [], spoken };
 }

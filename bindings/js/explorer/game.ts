@@ -1,14 +1,18 @@
-import type { Cell, Level, Move, Side, State, Table } from "../lib/index.js";
+import type { AnyState, AnyTable, Cell, Diagram, Level, NamedMove } from "../lib/index.js";
+import type { RemoteTable, Step } from "../lib/index.js";
 
-export interface Turn {
-  readonly side: Side;
-  readonly move: Move;
+/** A table, in memory or on a site, and the fields of a link that lead to it. */
+export interface Source {
+  readonly table: AnyTable | RemoteTable;
+  readonly fields: Readonly<Record<string, string>>;
 }
 
-/** How a game is played and shown, whatever its moves. */
+export type Role = "maximiser" | "minimiser";
+
+/** How games are played and shown. It belongs to the page, so Undo leaves it as it is. */
 export interface Setup {
   /** The side that the table plays. */
-  readonly opponent: Side | null;
+  readonly opponent: Role | null;
   readonly level: Level;
   readonly seed: number;
   readonly reveal: boolean;
@@ -20,102 +24,136 @@ export function newSeed(): number {
   return Math.floor(Math.random() * 1e6);
 }
 
-export function sameCell(a: Cell, b: Cell): boolean {
-  return a.row === b.row && a.column === b.column;
+/**
+ * Whether a table is on a site and too long to fetch whole for one move. The page then reads no
+ * further ahead than the moves on show, unless it is asked for the best line.
+ */
+function isCostly({ table }: Source): boolean {
+  return "abort" in table && table.description.bytes > 300_000;
 }
 
+/** Rules may let one side move for ever, so the table stops after this many moves in a row. */
+const LONGEST_REPLY = 100;
+
 /**
- * A game in progress. It never changes: each action gives a new game, which has already made all
- * its probes. So a damaged part of a table refuses the action and leaves the page as it was.
+ * A game in progress. It never changes: each action gives a new game, once all its probes have
+ * succeeded. So a damaged or missing part of a table refuses the action and changes nothing.
  */
 export class Game {
-  readonly state: State;
-  readonly moves: readonly Move[];
-  readonly bestLine: readonly Turn[];
-  readonly inLines: readonly Cell[];
-
   private constructor(
-    readonly table: Table,
+    readonly source: Source,
     /** The position before the first turn. */
     readonly origin: string,
-    readonly turns: readonly Turn[],
-    readonly setup: Setup,
-  ) {
-    let position = turns.at(-1)?.move.next ?? origin;
-    this.state = table.state(position);
-    this.moves = table.moves(position);
-    this.inLines = table.inLines(position);
-    this.bestLine = table.bestLine(position).map((move) => {
-      const side = table.state(position).toMove;
-      position = move.next;
-      return { side, move };
-    });
+    readonly turns: readonly Step[],
+    readonly state: AnyState,
+    /** Best first. */
+    readonly moves: readonly NamedMove[],
+    /** The board, or a drawing in text if the game describes none. */
+    readonly picture: Diagram | string,
+    readonly inLines: readonly Cell[],
+    /** Null until it has been fetched. */
+    readonly line: readonly NamedMove[] | null,
+  ) {}
+
+  /** The game that has had these turns since `origin`. */
+  static async at(
+    source: Source,
+    origin = source.table.start,
+    turns: readonly Step[] = [],
+    wantsLine = !isCostly(source),
+  ): Promise<Game> {
+    const { table } = source;
+    const at = turns.at(-1)?.next ?? origin;
+    const [state, moves] = await Promise.all([
+      later(() => table.state(at)),
+      later(() => table.moves(at)),
+    ]);
+    const picture = (await table.diagram(at)) ?? (await table.draw(at));
+    const line = wantsLine || moves.length === 0 ? await table.bestLine(at) : null;
+    const from = turns.length > 0 ? origin : state.position;
+    return new Game(source, from, turns, state, moves, picture, await table.inLines(at), line);
   }
 
-  static at(table: Table, position = table.start): Game {
-    const setup = { opponent: null, level: "perfect", seed: newSeed(), reveal: true } as const;
-    return new Game(table, table.state(position).position, [], setup);
+  get description() {
+    return this.source.table.description;
+  }
+
+  get scoring() {
+    const { description, state } = this;
+    if (description.game === "rules") return description.scoring;
+    return state.plies === null ? "sum" : "outcome";
   }
 
   get isOver(): boolean {
     return this.moves.length === 0;
   }
 
+  get isThrow(): boolean {
+    return "kind" in this.state && this.state.kind === "chance";
+  }
+
+  /** A solved puzzle may still have moves. */
+  get hasEnded(): boolean {
+    return this.isOver || ("kind" in this.state && this.state.kind === "goal");
+  }
+
   get isAtStart(): boolean {
-    return this.turns.length === 0 && this.origin === this.table.start;
-  }
-
-  get canUndo(): boolean {
-    return this.turns.some(({ side }) => side !== this.setup.opponent);
-  }
-
-  get awaitsTheTable(): boolean {
-    return !this.isOver && this.state.toMove === this.setup.opponent;
+    return this.turns.length === 0 && this.origin === this.source.table.start;
   }
 
   /** What the turns so far have added to the result. */
   get scored(): number {
-    return this.turns.reduce((sum, { move }) => sum + move.score, 0);
+    return this.turns.reduce((sum, { score }) => sum + score, 0);
   }
 
-  /** Takes a cell, if that is a legal move. */
-  play(cell: Cell): Game {
-    const move = this.moves.find((each) => sameCell(each, cell));
-    return move ? this.#after([{ side: this.state.toMove, move }]) : this;
+  /** The side that the table plays in this game. A puzzle has no opponent. */
+  tablesSide({ opponent }: Setup) {
+    return opponent && this.scoring !== "puzzle" ? this.description[opponent] : null;
   }
 
-  /** Plays the start of the best line. */
-  follow(plies: number): Game {
-    return this.#after(this.bestLine.slice(0, plies));
+  awaitsTheTable(setup: Setup): boolean {
+    return !this.isOver && this.state.toMove === this.tablesSide(setup);
   }
 
-  /** The game after the table's move, if it is to move. Nothing else makes it move. */
-  answered(): Game {
-    if (!this.awaitsTheTable) return this;
-    const { level, seed } = this.setup;
-    const opponent = this.table.opponent({ level, seed: seed * 1024 + this.turns.length });
-    const move = opponent.choose(this.state.position);
-    return move ? this.play(move) : this;
+  play(steps: readonly Step[]): Promise<Game> {
+    return Game.at(this.source, this.origin, [...this.turns, ...steps]);
   }
 
-  /** Takes back the user's last move, and the table's reply to it. */
-  undo(): Game {
-    const last = this.turns.findLastIndex(({ side }) => side !== this.setup.opponent);
-    return last < 0
-      ? this
-      : new Game(this.table, this.origin, this.turns.slice(0, last), this.setup);
+  withLine(): Promise<Game> {
+    return Game.at(this.source, this.origin, this.turns, true);
   }
 
-  /** A new game from a position, in which the table may answer otherwise. */
-  jump(position: string): Game {
-    return Game.at(this.table, position).with({ ...this.setup, seed: newSeed() });
+  /** The game after a throw of the dice, or after the move that the table picks at its level. */
+  async advanced({ level, seed }: Setup): Promise<Game> {
+    const best = this.moves.filter((move) => move.best);
+    const opponent = this.source.table.opponent({ level, seed: seed * 1024 + this.turns.length });
+    // The library's perfect player looks for traps, which reads every reply to every best move.
+    const move =
+      level === "perfect" && best.length > 0 && isCostly(this.source)
+        ? best[(seed + this.turns.length) % best.length]
+        : await opponent.choose(this.state.position);
+    return move ? this.play([move]) : this;
   }
 
-  with(changes: Partial<Setup>): Game {
-    return new Game(this.table, this.origin, this.turns, { ...this.setup, ...changes });
+  /** The game after the table's moves, if it is to move. */
+  async answered(setup: Setup, most = LONGEST_REPLY): Promise<Game> {
+    if (most === 0 || !this.awaitsTheTable(setup)) return this;
+    return (await this.advanced(setup)).answered(setup, most - 1);
   }
 
-  #after(turns: readonly Turn[]): Game {
-    return new Game(this.table, this.origin, [...this.turns, ...turns], this.setup);
+  /** Takes back the user's last move and the replies to it, or else all of the table's moves. */
+  undone(setup: Setup): Promise<Game> {
+    const last = this.turns.findLastIndex(({ side }) => side !== this.tablesSide(setup));
+    return Game.at(this.source, this.origin, this.turns.slice(0, Math.max(0, last)));
   }
+
+  /** The moves that begin with these points of the board, best first. */
+  movesFrom(picked: readonly number[]): NamedMove[] {
+    return this.moves.filter(({ points }) => picked.every((point, nth) => points[nth] === point));
+  }
+}
+
+/** A table in memory throws where one on a site rejects. This makes both reject. */
+async function later<T>(probe: () => T | Promise<T>): Promise<T> {
+  return await probe();
 }

@@ -1,79 +1,55 @@
-// What the page says, just below whatever caused it: that it is working, or what went wrong.
+// What the page says: that it is working, or what went wrong. Notices float at an edge of the
+// window, so they are always in view and move nothing.
 
-import { type Progress, RetrotabError } from "../lib/index.js";
+import { cancel, dismiss } from "./actions.js";
 import { byId, onClick, setText } from "./dom.js";
-
-/** The id of the element that a notice goes below. */
-export type Place = "play" | "jump" | "board-form" | "staircase-form" | "drop";
-
-/** An error in the page's own words, with any command that gets round it. */
-export class Problem extends Error {
-  constructor(
-    message: string,
-    readonly command = "",
-  ) {
-    super(message);
-  }
-}
-
-export const NOT_LOADED =
-  "A part of the page could not be loaded. Check the connection, and reload.";
+import { state, watch } from "./store.js";
 
 /** Work that ends sooner than this shows no bar, which would only flash. */
 const PATIENCE_MS = 200;
 
-export class Notices {
-  readonly #main = document.getElementsByTagName("main")[0];
-  readonly #working = byId("working", HTMLDivElement);
-  readonly #progress = byId("progress", HTMLProgressElement);
-  readonly #problem = byId("problem", HTMLDivElement);
-  #timer: number | undefined;
+export function startNotices(): void {
+  const working = byId("working", HTMLDivElement);
+  const progress = byId("progress", HTMLProgressElement);
+  const notice = byId("problem", HTMLDivElement);
+  let timer: number | undefined;
 
-  constructor(cancel: () => void) {
-    onClick("cancel", cancel);
-    onClick("dismiss", () => this.dismiss());
-    document.addEventListener("keydown", ({ key }) => {
-      if (key !== "Escape") return;
-      cancel();
-      this.dismiss();
-    });
-  }
+  onClick("cancel", cancel);
+  onClick("dismiss", dismiss);
+  onClick("retry", () => state.problem?.remedy.retry?.());
+  document.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    cancel();
+    dismiss();
+  });
 
-  begin(task: string, place: Place): void {
-    this.end();
-    this.dismiss();
-    byId(place, HTMLElement).after(this.#working);
-    setText("task", task);
-    this.#progress.removeAttribute("value");
-    this.#main?.setAttribute("aria-busy", "true");
-    this.#timer = window.setTimeout(() => reveal(this.#working), PATIENCE_MS);
-  }
+  watch(({ loading, probing, problem }, before) => {
+    const task = loading ?? probing;
+    byId("main", HTMLElement).ariaBusy = String(task !== null);
+    if (task) {
+      setText("task", task.label);
+      if (task.progress === undefined) progress.removeAttribute("value");
+      else progress.value = task.progress;
+      timer ??= window.setTimeout(() => reveal(working), PATIENCE_MS);
+    } else {
+      clearTimeout(timer);
+      timer = undefined;
+      working.hidden = true;
+    }
 
-  advance({ done, total }: Progress): void {
-    this.#progress.value = done / total;
-  }
-
-  end(): void {
-    clearTimeout(this.#timer);
-    this.#working.hidden = true;
-    this.#main?.setAttribute("aria-busy", "false");
-  }
-
-  /** Any other error than a refusal is the browser's, when it could not fetch a file of the site. */
-  report(error: unknown, place: Place): void {
-    const isRefusal = error instanceof Problem || error instanceof RetrotabError;
-    setText("message", isRefusal ? error.message : NOT_LOADED);
-    setText("command", error instanceof Problem ? error.command : "");
-    byId(place, HTMLElement).after(this.#problem);
-    reveal(this.#problem);
-  }
-
-  dismiss(): void {
-    this.#problem.hidden = true;
-  }
+    if (problem === before.problem) return;
+    setText("message", problem?.message ?? "");
+    setText("command", problem?.remedy.command ?? "");
+    byId("retry", HTMLButtonElement).hidden = !problem?.remedy.retry;
+    if (problem) reveal(notice);
+    else notice.hidden = true;
+  });
 }
 
+/** It goes to the edge that is further from the form in use. */
 function reveal(notice: HTMLElement): void {
+  const form = document.activeElement?.closest("form")?.getBoundingClientRect();
+  const isLow = form !== undefined && form.top + form.bottom > innerHeight;
+  byId("notices", HTMLDivElement).classList.toggle("above", isLow);
   notice.hidden = false;
-  notice.scrollIntoView({ block: "nearest" });
 }

@@ -1,6 +1,6 @@
 // What the page and its worker say to each other.
 
-import type { ErrorCode, Progress, TicTacToeGame } from "../lib/index.js";
+import type { AnyDescription, ErrorCode, Matrix, Progress, TicTacToeGame } from "../lib/index.js";
 
 /** The most that a table, or the building of one, may take of a browser's memory. */
 export const MAX_BYTES = 256_000_000;
@@ -16,6 +16,18 @@ export type Recipe =
       readonly header: boolean | undefined;
       readonly index: boolean | undefined;
     };
+
+/** The recipe of a built-in game. */
+export function recipeOf(description: AnyDescription): Recipe | null {
+  if (description.game === "rules") return null;
+  if (description.game === "staircase") {
+    const written = (matrix: Matrix) => matrix.map((row) => row.join(",")).join("\n");
+    const [first, second] = [written(description.first), written(description.second)];
+    return { kind: "matrices", first, second, header: false, index: false };
+  }
+  const { rows, columns, line, rule } = description;
+  return { kind: "board", game: { rows, columns, line, rule } };
+}
 
 export type Reply =
   | { readonly kind: "progress"; readonly progress: Progress }

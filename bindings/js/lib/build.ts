@@ -4,12 +4,16 @@ import { load } from "./load.js";
 import { WasmTable } from "./table.js";
 import type {
   BuildOptions,
+  Move,
+  StaircaseDescription,
   StaircaseGame,
+  StaircaseState,
   StaircaseTable,
+  TicTacToeDescription,
   TicTacToeGame,
+  TicTacToeState,
   TicTacToeTable,
 } from "./types.js";
-import { solveStaircase, solveTicTacToe } from "./wasm/retrotab.js";
 
 /**
  * Solves a board, on the calling thread. The defaults are the command's: 3×3, a line as long as
@@ -19,7 +23,7 @@ export async function buildTicTacToe(
   game: Partial<TicTacToeGame> = {},
   options: BuildOptions = {},
 ): Promise<TicTacToeTable> {
-  await load();
+  const { solveTicTacToe } = await load("solver");
   const {
     rows = 3,
     columns = 3,
@@ -33,7 +37,7 @@ export async function buildTicTacToe(
     check.text("rule", rule),
     settings(options),
   );
-  return new WasmTable(handle);
+  return new WasmTable<TicTacToeDescription, TicTacToeState, Move>(handle);
 }
 
 /** Solves a staircase, on the calling thread. */
@@ -41,7 +45,7 @@ export async function buildStaircase(
   game: StaircaseGame,
   options: BuildOptions = {},
 ): Promise<StaircaseTable> {
-  await load();
+  const { solveStaircase } = await load("solver");
   const first = flatten("first", game.first);
   const second = flatten("second", game.second);
   if (first.rows !== second.rows || first.columns !== second.columns) {
@@ -49,7 +53,8 @@ export async function buildStaircase(
     throw new RetrotabError("game", `the first matrix is ${a}, but the second is ${b}`);
   }
   const { rows, columns, scores } = first;
-  return new WasmTable(solveStaircase(rows, columns, scores, second.scores, settings(options)));
+  const handle = solveStaircase(rows, columns, scores, second.scores, settings(options));
+  return new WasmTable<StaircaseDescription, StaircaseState, Move>(handle);
 }
 
 /** What `src/solve.rs` reads. */

@@ -1,7 +1,6 @@
 import * as check from "./arguments.js";
-import { load } from "./load.js";
-import type { Bytes, Encoding } from "./types.js";
-import { KeyHandle } from "./wasm/retrotab.js";
+import { type KeyHandle, load } from "./load.js";
+import type { Bytes, Encoding, Scoring } from "./types.js";
 
 /** A whole number. One past 2^53 - 1 must be a bigint. */
 export type Integer = number | bigint;
@@ -13,7 +12,7 @@ export interface RulesName {
 }
 
 export interface KeyDescription {
-  readonly scoring: "outcome" | "sum";
+  readonly scoring: Scoring;
   /** The keys that play reaches, finished ones included. */
   readonly positions: number;
   readonly encoding: Encoding;
@@ -50,7 +49,7 @@ export interface KeyTable {
 
 /** Opens a copy of the bytes of a `.rtab` file, and refuses a table of any other rules. */
 export async function openByKey(bytes: Bytes, rules: RulesName): Promise<KeyTable> {
-  await load();
+  const { KeyHandle } = await load("reader");
   const view = check.bytes("the table", bytes);
   const { name, parameters = [] } = check.options("the rules", rules, ["name", "parameters"]);
   const numbers = BigInt64Array.from(check.list("parameters", parameters), (each, index) =>

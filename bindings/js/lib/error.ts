@@ -1,7 +1,7 @@
 /**
  * What was refused.
  *
- * - `table`: bytes that are no table, or a damaged one
+ * - `table`: bytes that are no table, a damaged one, rules that fail, or a piece that did not come
  * - `position`: an illegal position or move, or a board that a `tiny` table does not hold
  * - `game`: a size, rule, encoding, level or matrix that makes no game
  * - `input`: text that is not a contest input or a matrix

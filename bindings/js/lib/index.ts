@@ -15,4 +15,5 @@ export { openByKey } from "./by-key.js";
 export { type ErrorCode, RetrotabError } from "./error.js";
 export { type MatrixOptions, parseMatrices, parseStaircase } from "./input.js";
 export { open } from "./open.js";
+export { openUrl, type RemoteOpponent, type RemoteTable, type UrlOptions } from "./remote.js";
 export type * from "./types.js";

@@ -1,11 +1,10 @@
 import * as check from "./arguments.js";
 import { load } from "./load.js";
 import type { Bytes, StaircaseGame } from "./types.js";
-import { readContest, readMatrices } from "./wasm/retrotab.js";
 
 /** Reads a staircase in the contest's format: `n m`, matrix A, then matrix B. */
 export async function parseStaircase(input: string | Bytes): Promise<StaircaseGame> {
-  await load();
+  const { readContest } = await load("solver");
   return readContest(encoded("the input", input)) as StaircaseGame;
 }
 
@@ -22,7 +21,7 @@ export async function parseMatrices(
   second: string | Bytes,
   options: MatrixOptions = {},
 ): Promise<StaircaseGame> {
-  await load();
+  const { readMatrices } = await load("solver");
   const { header, index } = check.options("the options", options, ["header", "index"]);
   return readMatrices(
     encoded("first", first),

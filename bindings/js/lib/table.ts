@@ -1,8 +1,13 @@
 import * as check from "./arguments.js";
-import type { Cell, Description, Move, Opponent, OpponentOptions, State, Table } from "./types.js";
-import { type Handle, Player } from "./wasm/retrotab.js";
+import { type Handle, load } from "./load.js";
+import type * as api from "./types.js";
 
-export class WasmTable<D extends Description, S extends State> implements Table<D, S> {
+/** A table in WebAssembly's memory. */
+export class WasmTable<
+  D extends api.AnyDescription,
+  S extends api.AnyState,
+  M extends api.NamedMove,
+> implements api.AnyTable<D, S, M> {
   readonly description: D;
   readonly start: string;
   #handle: Handle | null;
@@ -31,42 +36,78 @@ export class WasmTable<D extends Description, S extends State> implements Table<
     return this.#live.state(notation(position)) as S;
   }
 
-  moves(position: string): Move[] {
-    return this.#live.moves(notation(position)) as Move[];
+  moves(position: string): M[] {
+    return this.#live.moves(notation(position)) as M[];
   }
 
-  bestMoves(position: string): Move[] {
+  bestMoves(position: string): M[] {
     return this.moves(position).filter((move) => move.best);
   }
 
-  bestMove(position: string): Move | null {
-    return this.#live.bestMove(notation(position)) as Move | null;
+  bestMove(position: string): M | null {
+    return this.#live.bestMove(notation(position)) as M | null;
   }
 
-  bestLine(position: string): Move[] {
-    return this.#live.bestLine(notation(position)) as Move[];
+  bestLine(position: string): M[] {
+    return this.#live.bestLine(notation(position)) as M[];
   }
 
-  opponent(options: OpponentOptions = {}): Opponent {
+  opponent(options: api.OpponentOptions = {}): api.Opponent<M> {
+    const propose = this.proposer(options);
+    return { choose: (position) => propose(position)() };
+  }
+
+  /** An opponent whose choice takes effect, and is given, only when the proposal is called. */
+  proposer(options: api.OpponentOptions = {}): (position: string) => () => M | null {
     const { level = "perfect", seed = 0 } = check.options("the options", options, [
       "level",
       "seed",
     ]);
-    const player = new Player(check.text("level", level), check.integer("seed", seed, 64));
-    return { choose: (position) => this.#live.choose(player, notation(position)) as Move | null };
+    this.#live.checkLevel(check.text("level", level));
+    let state = check.integer("seed", seed, 64);
+    return (position) => {
+      const [move, after] = this.#live.choose(level, state, notation(position)) as [
+        M | null,
+        bigint,
+      ];
+      return () => {
+        state = after;
+        return move;
+      };
+    };
   }
 
-  inLines(position: string): Cell[] {
-    return this.#live.inLines(notation(position)) as Cell[];
+  inLines(position: string): api.Cell[] {
+    return this.#live.inLines(notation(position)) as api.Cell[];
   }
 
-  play(position: string, { row, column }: Cell): string {
+  step(position: string, move: string): api.Step {
+    return this.#live.step(notation(position), check.text("the move", move)) as api.Step;
+  }
+
+  play(position: string, move: api.Cell | string): string {
+    if (typeof move === "string" || this.description.game === "rules") {
+      return this.step(position, move as string).next;
+    }
     const from = notation(position);
-    return this.#live.play(from, check.count("row", row), check.count("column", column));
+    return this.#live.take(from, check.count("row", move.row), check.count("column", move.column));
+  }
+
+  draw(position: string): string {
+    return this.#live.draw(notation(position));
+  }
+
+  diagram(position: string): api.Diagram | null {
+    return this.#live.diagram(notation(position)) as api.Diagram | null;
   }
 
   verify(): void {
     this.#live.verify();
+  }
+
+  async prove(): Promise<void> {
+    const bytes = this.toBytes();
+    (await load("solver")).prove(bytes, bytes.length);
   }
 
   toBytes(): Uint8Array {

@@ -6,9 +6,9 @@ use retrotab::rules::KeyTable;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::error::Result;
-use crate::records::{number, to_js};
-use crate::table::copied;
+use crate::bytes::copied;
+use crate::error::{Code, Result};
+use crate::records::to_js;
 
 #[wasm_bindgen]
 pub struct KeyHandle(KeyTable<'static>);
@@ -22,7 +22,14 @@ impl KeyHandle {
         parameters: &[i64],
     ) -> Result<KeyHandle> {
         let table = KeyTable::new(TableFile::from_vec(copied(source, len)?)?)?;
-        table.expect_rules(name, parameters)?;
+        table.expect_rules(name, parameters).map_err(|_| {
+            let (file, found) = (table.file(), Vec::from_iter(table.file().parameters()));
+            Code::Table.because(format_args!(
+                "the table is of other rules: expected {name:?} with the parameters \
+                 {parameters:?}, found {:?} with {found:?}",
+                file.game_name()
+            ))
+        })?;
         Ok(KeyHandle(table.checked()))
     }
 
@@ -58,7 +65,7 @@ impl KeyHandle {
             false => self.0.value(tier, key)?,
         };
         to_js(Outcome {
-            value: number(worth),
+            value: worth.real(),
             plies: worth.plies(),
         })
     }

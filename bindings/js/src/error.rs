@@ -2,10 +2,7 @@
 
 use std::fmt::Display;
 
-use retrotab::host::Refusal;
 use retrotab::{Error, GameError, PositionError};
-use retrotab_build::BuildError;
-use retrotab_build::input::{Doubt, InputError};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../error.js")]
@@ -29,6 +26,7 @@ pub enum Code {
     Table,
     Position,
     Game,
+    #[cfg(feature = "solver")]
     Input,
     TooLarge,
 }
@@ -43,6 +41,7 @@ impl Code {
             Code::Table => "table",
             Code::Position => "position",
             Code::Game => "game",
+            #[cfg(feature = "solver")]
             Code::Input => "input",
             Code::TooLarge => "too-large",
         }
@@ -72,7 +71,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         match error {
             Error::Position(error) => error.into(),
-            Error::NoKeys => Code::Position.because(error),
+            Error::NoKeys | Error::Text(_) => Code::Position.because(error),
             other => Code::Table.because(other),
         }
     }
@@ -84,34 +83,8 @@ impl From<PositionError> for Failure {
     }
 }
 
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Failure {
-        Code::Position.because(refusal)
-    }
-}
-
 impl From<GameError> for Failure {
     fn from(error: GameError) -> Failure {
         Code::Game.because(error)
-    }
-}
-
-impl From<BuildError> for Failure {
-    fn from(error: BuildError) -> Failure {
-        match error {
-            BuildError::AllocationFailed { .. } => Code::TooLarge.because(error),
-            other => Code::Game.because(other),
-        }
-    }
-}
-
-impl From<InputError> for Failure {
-    fn from(error: InputError) -> Failure {
-        let option = match error.doubt() {
-            Some(Doubt::Header) => "header",
-            Some(Doubt::Index) => "index",
-            None => return Code::Input.because(error),
-        };
-        Code::Input.because(format_args!("{error}; say which with the option {option}"))
     }
 }

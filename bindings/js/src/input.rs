@@ -1,12 +1,12 @@
 //! Reading a staircase's matrices from text.
 
 use retrotab::GridGame;
-use retrotab::host::BuiltIn;
+use retrotab::built_in::BuiltIn;
 use retrotab::staircase::Staircase;
-use retrotab_build::input::{self, Header, Labels};
+use retrotab_build::input::{self, Doubt, Header, InputError, Labels};
 use wasm_bindgen::prelude::*;
 
-use crate::error::{Failure, Result};
+use crate::error::{Code, Failure, Result};
 use crate::records::{Matrices, to_js};
 
 #[wasm_bindgen(js_name = readContest)]
@@ -35,4 +35,15 @@ pub fn read_matrices(
 
 fn matrices(game: &Staircase<'_>) -> Option<Matrices> {
     Matrices::new(game.columns(), |side| game.matrix(side))
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Failure {
+        let option = match error.doubt() {
+            Some(Doubt::Header) => "header",
+            Some(Doubt::Index) => "index",
+            None => return Code::Input.because(error),
+        };
+        Code::Input.because(format_args!("{error}; say which with the option {option}"))
+    }
 }

@@ -1,11 +1,12 @@
-//! Building a table in memory, on the caller's thread.
+//! Building a table in memory and proving one, on the caller's thread.
 
 use std::ops::ControlFlow;
 
-use js_sys::Function;
+use js_sys::{Function, Uint8Array};
+use retrotab::TableFile;
 use retrotab::staircase::Staircase;
 use retrotab::tictactoe::TicTacToe;
-use retrotab_build::{Builder, ByteCount, Progress, Solvable};
+use retrotab_build::{BuildError, Builder, ByteCount, Progress, Solvable, verify_deep};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Code, Failure, Result};
@@ -80,6 +81,22 @@ fn solve(game: &impl Solvable, settings: &Settings) -> Result<Handle> {
     let bytes = builder.on_progress(watcher).to_vec(game);
     match thrown {
         Some(value) => Err(Failure::Thrown(value)),
-        None => Handle::of(bytes?),
+        None => Handle::of(TableFile::from_vec(bytes?)?),
+    }
+}
+
+#[wasm_bindgen]
+pub fn prove(source: &Uint8Array, len: f64) -> Result<()> {
+    let table = Handle::open(source, len)?.0;
+    let proof = verify_deep(&table, |_| ControlFlow::Continue(()));
+    proof.map(drop).map_err(|error| Code::Table.because(error))
+}
+
+impl From<BuildError> for Failure {
+    fn from(error: BuildError) -> Failure {
+        match error {
+            BuildError::AllocationFailed { .. } => Code::TooLarge.because(error),
+            other => Code::Game.because(other),
+        }
     }
 }

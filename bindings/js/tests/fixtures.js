@@ -1,10 +1,41 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 
 const top = new URL("../../../", import.meta.url);
 
 export const tablePath = (name) => fileURLToPath(new URL(`tables/${name}`, top));
 export const tableBytes = (name) => readFileSync(tablePath(name));
+
+/** A table that tests/tables/make.py recorded. That file has its rules. */
+export const recordedPath = (name) =>
+  fileURLToPath(new URL(`tables/${name}.rtab`, import.meta.url));
+
+/** A folder that lasts until the file's tests end. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "retrotab-"));
+  after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+/** Packs what is built, installs it in an empty project, and gives npm's account of the package. */
+export function install(project) {
+  const npm = (...args) => execFileSync("npm", args, { cwd: project, encoding: "utf8" });
+  writeFileSync(join(project, "package.json"), '{ "private": true }');
+  const source = fileURLToPath(new URL("..", import.meta.url));
+  const [packed] = JSON.parse(npm("pack", "--json", "--ignore-scripts", source));
+  npm("install", "--offline", "--no-audit", `./${packed.filename}`);
+  return packed;
+}
+
+/** Runs `retrotab-site`, and gives what it printed. */
+export function writeSite(...args) {
+  const command = fileURLToPath(new URL("../dist/site/main.js", import.meta.url));
+  return execFileSync(process.execPath, [command, ...args], { encoding: "utf8", stdio: "pipe" });
+}
 
 /** The contest's sample, whose published answer is 2. */
 export const SAMPLE = {

@@ -30,6 +30,13 @@ const browser = await (isFirefox
       ],
     }));
 export const { url, server } = await serve(0);
+const origins = [url];
+
+/** Lets the pages of the tests make requests to another server on this machine. */
+export function allow(origin) {
+  origins.push(origin);
+}
+
 after(async () => {
   await browser.close();
   server.close();
@@ -43,7 +50,9 @@ export function pageTest(name, body, options = {}) {
       ...options,
     });
     const faults = [];
-    context.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    context.on("request", (request) => {
+      if (!origins.some((it) => request.url().startsWith(it))) faults.push(request.url());
+    });
     context.on("weberror", (error) => faults.push(String(error.error())));
     // A request that the page's policy blocks is never made, but it is logged.
     context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -78,6 +87,13 @@ class Explorer {
 
   async play(...cells) {
     for (const [row, column] of cells) await this.cell(row, column).click();
+  }
+
+  /** A button of the list of moves. */
+  move(name) {
+    return this.page
+      .locator("#moves button")
+      .filter({ has: this.page.getByText(name, { exact: true }) });
   }
 
   async press(name) {

@@ -51,6 +51,10 @@ for (const viewport of [
       assert.deepEqual(await crowded(explorer), []);
       await explorer.solveMatrices("-1000000000000,5\n7,1", "1,1000000000000\n-3,2");
       assert.deepEqual(await crowded(explorer), []);
+      // Its values have two digits more than its scores.
+      const filled = (score) => Array(8).fill(Array(8).fill(score).join()).join("\n");
+      await explorer.solveMatrices(filled(-9999), filled(9999));
+      assert.deepEqual(await crowded(explorer), []);
     },
     { viewport },
   );
@@ -93,7 +97,7 @@ pageTest(
     }
 
     await explorer.press("Restart");
-    await explorer.page.locator("#line").evaluate((line) => (line.scrollTop = 200));
+    await explorer.page.locator("#line").evaluate((line) => (line.scrollLeft = 200));
     await explorer.press("Best move");
     assert.deepEqual(
       await explorer.page
@@ -105,7 +109,8 @@ pageTest(
     await explorer.fill({ position: "1,2" });
     await explorer.press("Go");
     const [field, notice] = [await explorer.box("#position"), await explorer.box("#problem")];
-    assert.ok(field.y >= 0 && field.y + field.height <= notice.y && notice.y < 640);
+    assert.ok(field.y + field.height <= notice.y || notice.y + notice.height <= field.y);
+    assert.ok(field.y >= 0 && notice.y >= 0 && notice.y + notice.height <= 640);
   },
   PHONE,
 );
@@ -132,6 +137,44 @@ pageTest(
     assert.deepEqual([await overflow("html"), await overflow(".cell")], [0, 0]);
     const { width, height } = await explorer.cell(1, 2).boundingBox();
     assert.ok(width >= 44 && height >= 44, `a cell is ${width}×${height}`);
+  },
+  PHONE,
+);
+
+for (const viewport of [
+  { width: 390, height: 720 },
+  { width: 1366, height: 650 },
+]) {
+  pageTest(
+    `nothing moves during a game, and the best line is in view, ${viewport.width} pixels wide`,
+    async (explorer) => {
+      const places = () =>
+        explorer.page
+          .locator("#board, #step, #line, #opponent, #position, #sources")
+          .evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON()));
+      for (const game of ["4×4", "Tapatan", "Connect Four"]) {
+        await explorer.press(game);
+        const before = await places();
+        assert.ok((await explorer.box("#line")).y + 40 < viewport.height);
+        while (await explorer.page.locator("#step").isEnabled()) {
+          await explorer.press("Best move");
+          assert.deepEqual(await places(), before);
+        }
+        assert.match(await explorer.text("turn"), /^Game over/);
+      }
+    },
+    { viewport },
+  );
+}
+
+pageTest(
+  "on a phone a legal move is always in view",
+  async (explorer) => {
+    await openGrid(explorer, "10,10,10,10,10,10,10,9");
+    await explorer.play([8, 10]);
+    const [cell, frame] = [await explorer.cell(9, 1).boundingBox(), await explorer.box("#frame")];
+    assert.ok(cell.x >= frame.x && cell.x + cell.width <= frame.x + frame.width);
+    assert.ok(cell.y >= frame.y && cell.y + cell.height <= frame.y + frame.height);
   },
   PHONE,
 );

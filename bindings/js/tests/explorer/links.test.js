@@ -48,8 +48,8 @@ pageTest("a link can be typed, or edited in an open page", async (explorer, visi
 
 pageTest("a field of a link that is at fault is named", async (_, visit) => {
   for (const [fields, words, position] of [
-    ["moves=r1c1,r1c1", /link's moves, found "r1c1"/, START],
-    ["moves=corner", /link's moves, found "corner"/, START],
+    ["moves=r1c1,r1c1", /link's moves: "r1c1" is not legal/, START],
+    ["moves=corner", /link's moves: "corner" .* r1c1, r1c2/, START],
     ["position=X../.../...&moves=r3c3", /not to its position/, "X../.../...:o"],
     ["from=XO&moves=r3c3", /link's from: /, START],
     ["moves=r2c2&opponent=first", /O or X for the link's opponent/, ".../.X./...:o"],
@@ -61,13 +61,15 @@ pageTest("a field of a link that is at fault is named", async (_, visit) => {
   }
 });
 
-pageTest("the address names the game on the board, however a link ends", async (explorer) => {
+pageTest("the address keeps a bad link until the user moves on", async (explorer) => {
   const follow = (hash) => explorer.page.evaluate((hash) => (location.hash = hash), hash);
   await explorer.play([2, 2]);
   const before = await explorer.address();
   await follow("#size=9x9");
   await explorer.page.getByRole("alert").waitFor();
   await explorer.settled();
+  assert.equal(await explorer.address(), "#size=9x9");
+  await explorer.page.getByLabel("Level").selectOption("perfect");
   assert.equal(await explorer.address(), before);
 
   const release = await explorer.holdSolver();
@@ -84,12 +86,14 @@ pageTest("the address names the game on the board, however a link ends", async (
   assert.match(await explorer.address(), /size=2x4/);
 });
 
-pageTest("cancelling the first load leaves a game", async (explorer) => {
-  await explorer.holdSolver();
+pageTest("cancelling the first load keeps the link", async (explorer) => {
+  const release = await explorer.holdSolver();
   await explorer.page.goto(`${url}?again#size=3x4`);
   await explorer.press("Cancel");
-  assert.equal(await explorer.position(), START);
-  assert.match(await explorer.address(), /size=3x3/);
+  assert.equal(await explorer.address(), "#size=3x4");
+  await release();
+  await explorer.press("Open the link again");
+  assert.equal(await explorer.position(), "..../..../....:x");
 });
 
 pageTest("a reload keeps the values hidden, and the pasted matrices", async (explorer) => {
@@ -120,4 +124,40 @@ pageTest("Undo and Back return to a game that was set aside", async (explorer) =
   }
   await explorer.press("Undo");
   assert.equal(await explorer.position(), "X../.../...:o", "it has kept its moves");
+});
+
+for (const viewport of [
+  { width: 390, height: 720 },
+  { width: 1366, height: 650 },
+]) {
+  pageTest(
+    `a bad link shows no other game, and all its faults, ${viewport.width} pixels wide`,
+    async (_, visit) => {
+      for (const [fields, words] of [
+        ["size=big&rule=gomoku&levle=easy", [/size/, /gomoku/, /"levle"/]],
+        ["size=5x5&line=4", [/too big/]],
+      ]) {
+        const hash = `#${fields}&values=hidden`;
+        const explorer = await visit(url + hash);
+        for (const word of words) assert.match(await explorer.problem(), word);
+        const { y, height } = await explorer.box("#problem");
+        assert.ok(y >= 0 && y + height <= viewport.height);
+        assert.equal(await explorer.page.getByRole("gridcell").count(), 0);
+        assert.equal(await explorer.address(), hash);
+        await explorer.press("Tic-tac-toe");
+        assert.equal(await explorer.text("verdict"), "Values are hidden");
+      }
+    },
+    { viewport },
+  );
+}
+
+pageTest("editing one matrix of a link keeps the other over a reload", async (_, visit) => {
+  const explorer = await visit(`${url}#game=staircase&first=1,2/3,4&second=5,6/7,8`);
+  await explorer.fill({ first: "9,9\n9,9" });
+  await explorer.press("Solve the staircase");
+  await explorer.page.reload();
+  await explorer.settled();
+  await explorer.press("Solve the staircase");
+  assert.match(await explorer.address(), /first=9,9\/9,9&second=5,6\/7,8/);
 });

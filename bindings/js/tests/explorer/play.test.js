@@ -91,6 +91,7 @@ pageTest("the table replies, as either side", async (explorer) => {
 pageTest("the table varies its games, and errs at a lower level", async (explorer) => {
   await explorer.page.getByLabel("Level").selectOption("easy");
   await explorer.page.getByLabel("Opponent").selectOption("X");
+  await explorer.page.locator("#restart").focus();
   const openings = new Set();
   for (let game = 0; game < 30; game++) {
     openings.add(await explorer.position());
@@ -107,8 +108,10 @@ pageTest(
     for (const key of ["ArrowDown", "ArrowDown"]) await explorer.page.keyboard.press(key);
     assert.equal(await explorer.page.getByLabel("Opponent").inputValue(), "X");
     assert.equal(await explorer.position(), ".../.X./...:o");
-    await explorer.page.keyboard.press("b");
-    assert.match(await explorer.position(), /^O.*X.*X.*:o$/, "B works in the list");
+    for (const key of ["ArrowUp", "Enter"]) await explorer.page.keyboard.press(key);
+    assert.match(await explorer.position(), /O.*:x$/);
+    await explorer.page.keyboard.press("Escape");
+    await explorer.page.getByLabel("Opponent").selectOption("X");
 
     await explorer.fill({ position: "XX./OO./..." });
     await explorer.press("Go");
@@ -142,6 +145,7 @@ pageTest("it works by keyboard alone", async (explorer) => {
     for (const name of names.split(" ")) await explorer.page.keyboard.press(name);
     return explorer.position();
   };
+  await explorer.page.locator("#shelf button").last().focus();
   assert.equal(await keys("Tab ArrowUp ArrowDown ArrowRight Enter"), ".../.X./...:o");
   assert.equal(await keys("ArrowRight ArrowRight Space"), ".../.XO/...:x");
   assert.equal(await keys("u"), ".../.X./...:o");
@@ -160,4 +164,59 @@ pageTest("it works by keyboard alone", async (explorer) => {
   await keys("ArrowUp Enter");
   await explorer.settled();
   assert.equal(await keys("Enter"), "X.../..../....:o", "a new table takes the focus");
+});
+
+pageTest("a double click plays one move, whatever comes under the pointer", async (explorer) => {
+  await explorer.page.getByLabel("Opponent").selectOption("X");
+  await explorer.fill({ position: "X../.O./..." });
+  await explorer.press("Go");
+  await explorer.page.getByRole("button", { name: "Table’s move" }).dblclick();
+  assert.equal((await explorer.position()).match(/[XO]/g).length, 3);
+
+  await explorer.page.getByLabel("Opponent").selectOption("");
+  // The second click comes after the board has been scrolled to where the button was.
+  await explorer.page.getByRole("button", { name: "Solve the board" }).click();
+  await explorer.settled();
+  const { x, y } = await explorer.cell(2, 2).boundingBox();
+  await explorer.page.mouse.move(x + 20, y + 20);
+  for (const half of ["down", "up"]) await explorer.page.mouse[half]({ clickCount: 2 });
+  assert.equal(await explorer.position(), ".../.../...:x");
+});
+
+pageTest(
+  "a click on Table’s move after choosing it by key plays only its move",
+  async (explorer) => {
+    await explorer.page.getByLabel("Opponent").focus();
+    for (const key of ["ArrowDown", "ArrowDown"]) await explorer.page.keyboard.press(key);
+    await explorer.press("Table’s move");
+    assert.match(await explorer.position(), /^[^O]*X[^OX]*:o$/);
+  },
+);
+
+pageTest("Undo keeps a typed position, and leaves the setup alone", async (explorer) => {
+  await explorer.fill({ position: "XO./.../..." });
+  await explorer.press("Go");
+  await explorer.page.getByLabel("Show values").uncheck();
+  await explorer.page.getByLabel("Opponent").selectOption("X");
+  await explorer.press("Undo");
+  assert.equal(await explorer.position(), "XO./.../...:x");
+  await explorer.press("Table’s move");
+  await explorer.press("Undo");
+  assert.equal(await explorer.position(), "XO./.../...:x");
+
+  await explorer.press("Undo");
+  assert.equal(await explorer.position(), ".../.../...:x");
+  assert.equal(await explorer.text("verdict"), "Values are hidden");
+  assert.equal(await explorer.page.getByLabel("Opponent").inputValue(), "X");
+});
+
+pageTest("changing the setup disturbs neither the game nor what is typed", async (explorer) => {
+  await explorer.play([2, 2]);
+  await explorer.fill({ position: "XO./" });
+  await explorer.page.getByLabel("Level").selectOption("easy");
+  await explorer.page.getByLabel("Level").pressSequentially("per");
+  await explorer.page.getByLabel("Show values").uncheck();
+  assert.equal(await explorer.page.getByLabel("Level").inputValue(), "perfect");
+  assert.equal(await explorer.position(), "XO./");
+  assert.match(await explorer.address(), /moves=r2c2/);
 });

@@ -105,11 +105,15 @@ pageTest(
 
 pageTest("bad text gets the library's message, as text", async (explorer) => {
   await explorer.solveMatrices("1,2\n3,4", "1,2\n3,<b>4</b>");
-  assert.match(await explorer.problem(), /^second matrix: .*line 2.*<b>4/);
+  assert.match(await explorer.problem(), /^matrix B: .*line 2.*<b>4/);
   assert.equal(await explorer.page.locator("#problem b").count(), 0);
 
   await explorer.solveContest("1 2\n3 4\n5 6.5");
   assert.match(await explorer.problem(), /line 3.*6\.5/);
+
+  await explorer.fill({ position: "0,1,2,0,0,0,0,0,0" });
+  await explorer.press("Go");
+  assert.match(await explorer.problem(), /write X and O$/);
 
   await explorer.fill({ position: "XXX/OOO/...:x" });
   await explorer.press("Go");
@@ -167,4 +171,33 @@ pageTest("a table too big for a browser gets a pointer to the command", async (e
     rmSync(folder, { recursive: true });
   }
   assert.equal(await explorer.position(), START);
+});
+
+pageTest("a full line follows the size, and a shorter one stays", async (explorer) => {
+  const length = () => explorer.page.locator("#length").inputValue();
+  await explorer.fill({ rows: 4, columns: 4 });
+  assert.equal(await length(), "4");
+  await explorer.fill({ length: 3, rows: 5, columns: 5 });
+  assert.equal(await length(), "3");
+});
+
+pageTest("Cancel ends a download that hangs", async (explorer) => {
+  await explorer.page.context().route("**/*.rtab", () => {});
+  await explorer.page.getByRole("button", { name: "4×4" }).click();
+  await explorer.press("Cancel");
+  assert.ok(await explorer.page.getByRole("progressbar").isHidden());
+  assert.deepEqual([await explorer.position(), await explorer.problem()], [START, null]);
+});
+
+pageTest("the engine and the solver are fetched only by those who use them", async (explorer) => {
+  const builds = [];
+  explorer.page
+    .context()
+    .on("request", (it) => builds.push(...(it.url().match(/\w+(?=-code)/) ?? [])));
+  await explorer.page.reload();
+  await explorer.settled();
+  await explorer.press("4×4");
+  assert.deepEqual(builds, ["reader"]);
+  await explorer.press("Tapatan");
+  assert.deepEqual(builds, ["reader", "engine"]);
 });

@@ -49,7 +49,10 @@ test("a tiny table needs the caller's word", async () => {
 
 test("other rules are refused", async () => {
   for (const rules of [{ name: "graph" }, { ...CHAIN, name: "chain" }]) {
-    await assert.rejects(openByKey(frozen("chain-fast"), rules), { code: "table" });
+    await assert.rejects(openByKey(frozen("chain-fast"), rules), {
+      code: "table",
+      message: /found "graph" with \[33100\]/,
+    });
   }
   const board = tableBytes("tictactoe.rtab");
   await assert.rejects(openByKey(board, { name: "tictactoe" }), { code: "table" });

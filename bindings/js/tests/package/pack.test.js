@@ -2,31 +2,29 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
+import { install, scratch, tablePath } from "../fixtures.js";
+
 const source = fileURLToPath(new URL("../..", import.meta.url));
-const project = mkdtempSync(join(tmpdir(), "retrotab-"));
-after(() => rmSync(project, { recursive: true }));
+const project = scratch();
+const packed = install(project);
 
 const run = (command, ...args) => execFileSync(command, args, { cwd: project, encoding: "utf8" });
 const write = (name, text) => writeFileSync(join(project, name), text);
 
-write("package.json", '{ "private": true }');
-const [packed] = JSON.parse(run("npm", "pack", "--json", "--ignore-scripts", source));
-run("npm", "install", "--offline", "--no-audit", `./${packed.filename}`);
-
-test("the package has the library and its licences, and nothing else", () => {
+test("the package has the library, the site's parts and its licences, and nothing else", () => {
   const others = packed.files
     .map(({ path }) => path)
-    .filter((path) => !path.startsWith("dist/lib/"));
+    .filter((path) => !/^dist\/(lib|site|explorer)\//.test(path));
   assert.deepEqual(others.sort(), [
     "README.md",
     "dist/LICENSE-APACHE",
     "dist/LICENSE-MIT",
+    "dist/index.html",
     "package.json",
   ]);
 });
@@ -44,6 +42,11 @@ test("an installed package type-checks and runs", () => {
   );
   run(join(source, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "main.mts");
   assert.equal(run(process.execPath, "main.mjs"), "X 2\n");
+});
+
+test("the installed command writes a site", () => {
+  run(join(project, "node_modules/.bin/retrotab-site"), tablePath("tapatan.rtab"), "site");
+  assert.ok(existsSync(join(project, "site/index.html")));
 });
 
 test("the example runs", () => {

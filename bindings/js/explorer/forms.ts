@@ -1,8 +1,7 @@
 // The forms that choose a game, and files that are chosen or dropped.
 
-import type { Description, Matrix, Rule } from "../lib/index.js";
+import type { Rule } from "../lib/index.js";
 import { byId, onSubmit } from "./dom.js";
-import type { Place } from "./notice.js";
 import type { Recipe } from "./recipe.js";
 
 const rule = byId("rule", HTMLSelectElement);
@@ -10,43 +9,52 @@ const rows = byId("rows", HTMLInputElement);
 const columns = byId("columns", HTMLInputElement);
 const line = byId("length", HTMLInputElement);
 
-/** What is typed in these outlasts a reload, and is never overwritten. */
-const KEPT = ["contest", "first", "second", "header", "index"];
+const asMatrices = byId("as-matrices", HTMLInputElement);
+const staircaseFields = ["contest", "first", "second", "header", "index"].map(
+  (id) => byId(id, HTMLElement) as HTMLTextAreaElement | HTMLSelectElement,
+);
 
-for (const id of KEPT) {
-  const field = byId(id, HTMLElement) as HTMLTextAreaElement | HTMLSelectElement;
-  field.value = stored(id) ?? field.value;
-  field.addEventListener("input", () => stored(id, field.value));
-}
-for (const id of ["as-contest", "as-matrices"]) {
-  const choice = byId(id, HTMLInputElement);
-  choice.checked ||= stored("format") === id;
-  choice.addEventListener("input", () => stored("format", id));
+interface Draft {
+  readonly texts: readonly string[];
+  readonly asMatrices: boolean;
 }
 
-/** A browser may refuse all storage, and then nothing is kept. */
-function stored(key: string, value?: string): string | null {
+/** A browser may refuse all storage, and then a draft lasts only as long as the page. */
+function stored(draft?: Draft): Draft | null {
   try {
-    if (value !== undefined) sessionStorage.setItem(key, value);
-    return sessionStorage.getItem(key);
+    if (draft) sessionStorage.setItem("staircase", JSON.stringify(draft));
+    return JSON.parse(sessionStorage.getItem("staircase") ?? "null") as Draft | null;
   } catch {
-    return null;
+    return draft ?? null;
   }
 }
 
-export function onRecipe(solve: (recipe: Recipe, form: Place) => void): void {
-  onSubmit("board-form", () => solve(boardRecipe(), "board-form"));
-  onSubmit("staircase-form", () => solve(staircaseRecipe(), "staircase-form"));
+/** The staircase's form, once the user has changed it. It is kept whole, and outlasts a reload. */
+let draft = stored();
+staircaseFields.forEach((field, nth) => (field.value = draft?.texts[nth] ?? field.value));
+if (draft?.asMatrices) asMatrices.checked = true;
+
+byId("staircase-form", HTMLFormElement).addEventListener("input", () => {
+  draft = stored({
+    texts: staircaseFields.map(({ value }) => value),
+    asMatrices: asMatrices.checked,
+  });
+});
+
+/** A line that is as long as the shorter side stays so when the size changes. */
+let shorterSide = 3;
+for (const field of [rows, columns]) {
+  field.addEventListener("input", () => {
+    const side = Math.min(rows.valueAsNumber, columns.valueAsNumber);
+    if (Number.isNaN(side)) return;
+    if (line.valueAsNumber === shorterSide) line.valueAsNumber = side;
+    shorterSide = side;
+  });
 }
 
-export function recipeOf(description: Description): Recipe {
-  if (description.game === "staircase") {
-    const written = (matrix: Matrix) => matrix.map((row) => row.join(",")).join("\n");
-    const [first, second] = [written(description.first), written(description.second)];
-    return { kind: "matrices", first, second, header: false, index: false };
-  }
-  const { rows, columns, line, rule } = description;
-  return { kind: "board", game: { rows, columns, line, rule } };
+export function onRecipe(solve: (recipe: Recipe) => void): void {
+  onSubmit("board-form", () => solve(boardRecipe()));
+  onSubmit("staircase-form", () => solve(staircaseRecipe()));
 }
 
 function boardRecipe(): Recipe {
@@ -61,7 +69,7 @@ function boardRecipe(): Recipe {
 
 function staircaseRecipe(): Recipe {
   const text = (id: string) => byId(id, HTMLTextAreaElement).value;
-  if (byId("as-contest", HTMLInputElement).checked) {
+  if (!asMatrices.checked) {
     return { kind: "contest", text: text("contest") };
   }
   const [header, index] = ["header", "index"].map((id) => {
@@ -71,19 +79,19 @@ function staircaseRecipe(): Recipe {
   return { kind: "matrices", first: text("first"), second: text("second"), header, index };
 }
 
-/** Makes the forms agree with a game that came from a link or a file. */
+/** Makes the forms agree with the game on show, but never overwrites a staircase that was typed. */
 export function showInForm(recipe: Recipe): void {
   if (recipe.kind === "board") {
     const { game } = recipe;
-    if (rule.querySelector(`[value="${CSS.escape(game.rule ?? "")}"]`))
-      rule.value = game.rule ?? "";
+    rule.value = game.rule ?? rule.value;
     rows.valueAsNumber = game.rows ?? 3;
     columns.valueAsNumber = game.columns ?? 3;
-    line.valueAsNumber = game.line ?? Math.min(rows.valueAsNumber, columns.valueAsNumber);
-  } else if (recipe.kind === "matrices" && KEPT.every((id) => stored(id) === null)) {
+    shorterSide = Math.min(rows.valueAsNumber, columns.valueAsNumber);
+    line.valueAsNumber = game.line ?? shorterSide;
+  } else if (recipe.kind === "matrices" && draft === null) {
     byId("first", HTMLTextAreaElement).value = recipe.first;
     byId("second", HTMLTextAreaElement).value = recipe.second;
-    byId("as-matrices", HTMLInputElement).checked = true;
+    asMatrices.checked = true;
   }
 }
 
