@@ -78,11 +78,6 @@ pub trait AnyGame: Send + Sync {
         true
     }
 
-    /// Whether its calls should all come from one thread, as those into Python should.
-    fn is_single_threaded(&self) -> bool {
-        false
-    }
-
     /// The rules in a form that a table can carry, if they have one. A build asks once the game is
     /// solved.
     fn carried(&self) -> Result<Option<Carried>, Error> {

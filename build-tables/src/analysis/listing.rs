@@ -106,7 +106,9 @@ pub type Visit<'v> =
 
 impl<'a> Listing<'a> {
     pub fn new(table: &AnyTable<'a>, scope: Scope) -> Result<Self, AnalysisError> {
-        let (start, mut likely) = (table.start()?, table.file().positions());
+        // This refuses a table that has no rules.
+        table.start()?;
+        let mut likely = table.file().positions();
         let sources = if let Ok(game) = table.built_in() {
             with_built_in!(game, game => {
                 let dataset = Arc::new(Dataset::new(game, scope.ply, false)?);
@@ -117,8 +119,8 @@ impl<'a> Listing<'a> {
         } else if likely > MOST_WALKED
             && (scope.ply, scope.only_reachable) == (None, false)
             && table.file().encoding() == Encoding::Fast
-            // Not every game can: one with an index has no keys, and Python's cannot be undone.
-            && table.rules().position(start.node().key).is_ok()
+            && table.index().is_none()
+            && table.rules().decodes_keys()
         {
             let stretches = Tiers::of(table.source())?.stretches()?;
             let finished = Finished::new(table, stretches.clone());
@@ -128,10 +130,11 @@ impl<'a> Listing<'a> {
             let walk = Walk::new(table, scope.ply, scope.keeps_trails)?;
             vec![Source::Walk(walk)]
         };
-        let threads = table.rules().is_single_threaded();
+        // Such rules are Python's, whose threads would only wait for each other.
+        let threads = (!table.rules().decodes_keys()).then_some(NonZero::<usize>::MIN);
         Ok(Listing {
             sources,
-            workers: Workers::new(threads.then_some(NonZero::<usize>::MIN)),
+            workers: Workers::new(threads),
             runs_given: 0,
             likely,
         })
