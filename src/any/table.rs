@@ -205,6 +205,12 @@ impl<'a> AnyTable<'a> {
         self.game().scoring()
     }
 
+    /// What people call a side: `O` or `X` on a board, and otherwise `first` or `second`.
+    pub fn side_name(&self, side: Side) -> &'static str {
+        let usual = ["first", "second"][side as usize];
+        self.built_in().map_or(usual, |game| game.side_name(side))
+    }
+
     /// The game, if it is built in.
     ///
     /// # Errors

@@ -52,14 +52,6 @@ impl Carried {
     }
 }
 
-fn side_name(table: &AnyTable<'_>, side: Side) -> &'static str {
-    match (table.built_in(), side) {
-        (Ok(game), _) => game.side_name(side),
-        (_, Side::Max) => "first",
-        (_, Side::Min) => "second",
-    }
-}
-
 pub fn description(table: &AnyTable<'_>) -> Result<JsValue> {
     #[derive(Serialize)]
     #[serde(rename_all = "camelCase")]
@@ -118,8 +110,8 @@ pub fn description(table: &AnyTable<'_>) -> Result<JsValue> {
     };
     to_js(Description {
         game,
-        maximiser: side_name(table, Side::Max),
-        minimiser: side_name(table, Side::Min),
+        maximiser: table.side_name(Side::Max),
+        minimiser: table.side_name(Side::Min),
         positions: file.positions() as f64,
         encoding: file.encoding().name(),
         bytes: file.as_bytes().len(),
@@ -184,7 +176,7 @@ pub fn state(table: &AnyTable<'_>, at: &Written) -> Result<JsValue> {
     };
     to_js(State {
         position: text,
-        to_move: side_name(table, position.node().mover),
+        to_move: table.side_name(position.node().mover),
         outcome: Outcome::new(table, table.value(position.clone())?),
         details,
     })
@@ -222,7 +214,7 @@ pub fn diagram(table: &AnyTable<'_>, position: &Position) -> Result<JsValue> {
     let spot = |point: Point| Spot {
         x: point.x,
         y: point.y,
-        owner: point.owner.map(|side| side_name(table, side)),
+        owner: point.owner.map(|side| table.side_name(side)),
         label: printable(&point.label),
     };
     to_js(diagram.map(|diagram| Board {
@@ -293,7 +285,7 @@ impl Step {
                     column: point % columns,
                 }),
             name: label.name,
-            side: side_name(table, from.node().mover),
+            side: table.side_name(from.node().mover),
             points: label.points,
             score: score as f64,
             next: next.text,
@@ -332,7 +324,7 @@ impl Outcome {
     fn new(table: &AnyTable<'_>, worth: Worth) -> Outcome {
         Outcome {
             value: worth.real(),
-            winner: worth.winner().map(|side| side_name(table, side)),
+            winner: worth.winner().map(|side| table.side_name(side)),
             plies: worth.plies(),
         }
     }

@@ -5,7 +5,7 @@ use pyo3::{FromPyObject, PyErr, PyResult};
 use retrotab::Table;
 use retrotab::built_in::BuiltIn;
 use retrotab::tictactoe::Convention;
-use retrotab_build::dataset::{Dataset, DatasetError, Tally, check_room};
+use retrotab_build::analysis::{Dataset, AnalysisError, Tally, check_room};
 
 use crate::errors::{Raise, in_batch};
 use crate::watch::Watch;
@@ -20,8 +20,8 @@ pub struct Selection(Option<usize>, bool);
 /// Either kind of failure, so that `?` takes both.
 pub struct Stop(pub PyErr);
 
-impl From<DatasetError> for Stop {
-    fn from(error: DatasetError) -> Stop {
+impl From<AnalysisError> for Stop {
+    fn from(error: AnalysisError) -> Stop {
         Stop(error.raise())
     }
 }
@@ -74,7 +74,7 @@ impl Arrays {
 }
 
 impl Selection {
-    fn of<'g, G: BuiltIn>(self, game: &'g G) -> Result<Dataset<'g, G>, Stop> {
+    fn of<G: BuiltIn>(self, game: &G) -> Result<Dataset<G>, Stop> {
         Ok(Dataset::new(game, self.0, self.1)?)
     }
 
@@ -100,7 +100,9 @@ impl Selection {
     pub fn sample<G: BuiltIn>(self, game: &G, count: usize, seed: u64) -> Result<Arrays, Stop> {
         check_room(count as u64, Arrays::width(game) + 1)?;
         let (mut all, mut watch) = (Arrays::with_room(game, count), Watch::start());
-        for (nth, position) in (0..count).zip(self.of(game)?.draws(seed)) {
+        let (dataset, mut slow_draw) = (self.of(game)?, watch);
+        let draws = dataset.draws(seed, || slow_draw.check_signals().map_err(Stop));
+        for (nth, position) in (0..count).zip(draws) {
             all.push(game, position?);
             if nth % DRAWS_A_LOOK == 0 {
                 watch.check_signals()?;

@@ -9,7 +9,7 @@ use pyo3::exceptions::{
 };
 use pyo3::prelude::*;
 use retrotab::Error;
-use retrotab_build::dataset::DatasetError;
+use retrotab_build::analysis::AnalysisError;
 use retrotab_build::{BuildError, VerifyError};
 
 pyo3::import_exception!(retrotab, PositionError);
@@ -65,11 +65,13 @@ impl Raise for VerifyError {
     }
 }
 
-impl Raise for DatasetError {
+impl Raise for AnalysisError {
     fn raise(self) -> PyErr {
         match self {
-            DatasetError::Table(error) => error.raise(),
-            DatasetError::TooLarge { .. } => PyMemoryError::new_err(self.to_string()),
+            AnalysisError::Table(error) => error.raise(),
+            AnalysisError::TooLarge { .. }
+            | AnalysisError::TooLargeToWalk { .. }
+            | AnalysisError::NotEnoughMemory { .. } => PyMemoryError::new_err(self.to_string()),
             other => PyValueError::new_err(other.to_string()),
         }
     }

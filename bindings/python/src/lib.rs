@@ -7,6 +7,7 @@ mod errors;
 mod integers;
 mod open;
 mod opponent;
+mod questions;
 mod rules;
 mod solve;
 mod source;
@@ -19,6 +20,8 @@ mod _native {
     use crate::open::{from_bytes, open, read};
     #[pymodule_export]
     use crate::opponent::Opponent;
+    #[pymodule_export]
+    use crate::questions::{Questions, Search};
     #[pymodule_export]
     use crate::rules::RulesTable;
     #[pymodule_export]

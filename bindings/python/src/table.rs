@@ -1,5 +1,7 @@
 //! The class that holds an open table of a built-in game.
 
+use std::sync::Arc;
+
 use numpy::{IntoPyArray, PyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -8,7 +10,7 @@ use retrotab::any::{AnyMove, Position};
 use retrotab::built_in::{BuiltInGame, Form, Grid, Refusal};
 use retrotab::tictactoe::Convention;
 use retrotab::{AnyTable, Cell, Error, Side, Worth, with_built_in};
-use retrotab_build::dataset::Tally;
+use retrotab_build::analysis::Tally;
 use retrotab_build::verify_deep;
 
 use crate::batch::{Batch, MoveArrays};
@@ -16,12 +18,13 @@ use crate::dataset::{Arrays, Selection};
 use crate::errors::Raise;
 use crate::integers::IntegerArray;
 use crate::opponent::Opponent;
+use crate::questions::Questions;
 use crate::source;
 use crate::watch::watched;
 
 #[pyclass(frozen, module = "retrotab._native")]
 pub struct Table {
-    table: AnyTable<'static>,
+    table: Arc<AnyTable<'static>>,
     grid: Grid,
 }
 
@@ -48,6 +51,7 @@ macro_rules! with_typed {
 impl Table {
     pub fn new(table: AnyTable<'static>) -> Result<Table, Error> {
         let grid = table.built_in()?.grid();
+        let table = Arc::new(table);
         Ok(Table { table, grid })
     }
 
@@ -375,6 +379,10 @@ impl Table {
         Ok(self
             .moves_of(position, |at| opponent.choose(&self.table, at))?
             .pop())
+    }
+
+    fn questions(&self) -> Questions {
+        Questions(self.table.clone())
     }
 
     fn verify(&self, py: Python<'_>) -> PyResult<()> {

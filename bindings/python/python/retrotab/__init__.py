@@ -17,20 +17,26 @@ from ._moves import Move, MoveValues, Tally
 from ._native import VERSION as _VERSION
 from ._open import from_bytes, open, read
 from ._opponent import Opponent
+from ._questions import Advice, Opening, Ply, Row, Stats
 from ._rules import Puzzle, Rules, RulesMove, RulesTable
 from ._table import Table
 
 __version__ = _VERSION
 __all__ = [
+    "Advice",
     "Move",
     "MoveValues",
+    "Opening",
     "Opponent",
+    "Ply",
     "PositionError",
     "Puzzle",
+    "Row",
     "Rules",
     "RulesError",
     "RulesMove",
     "RulesTable",
+    "Stats",
     "Table",
     "TableError",
     "Tally",

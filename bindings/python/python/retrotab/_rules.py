@@ -7,8 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from . import _native
+from ._integers import as_seed, at_least
 from ._opponent import Opponent
+from ._questions import Questions
 from ._table import StrPath
 
 State = TypeVar("State")
@@ -76,7 +81,7 @@ class RulesMove(Generic[State, Action_co]):
         value: The state's value if this move is played, its own score included.
         plies: The moves to the end of a won game, this one included. Otherwise None.
         best: Whether no other move is better for the mover. Under "outcome" that is a fastest
-            win or a slowest loss; a move keeps the outcome if its `value` is the state's.
+            win or a slowest loss, so other moves may keep the outcome too.
         score: What the move itself adds to the result. Under "outcome", 0.
         next: The state after the move.
         probability: How likely it is, if it is an outcome of a throw. Otherwise None.
@@ -91,7 +96,7 @@ class RulesMove(Generic[State, Action_co]):
     probability: float | None = None
 
 
-class RulesTable(Generic[State, Action_co]):
+class RulesTable(Questions[State], Generic[State, Action_co]):
     """A game that was solved from its rules: from `solve`, or from `open`.
 
     Where a table carries its rules and is opened without `rules=`, a state is a text: "start", what
@@ -164,6 +169,10 @@ class RulesTable(Generic[State, Action_co]):
         """The moves that tie for best."""
         return [move for move in self.moves(state) if move.best]
 
+    def keeps(self, state: State) -> list[RulesMove[State, Action_co]]:
+        """The moves that keep the outcome, however slowly. In a game for points, the best ones."""
+        return [RulesMove(*fields) for fields in self._table.keeps(state)]
+
     def best_move(self, state: State) -> RulesMove[State, Action_co] | None:
         """The first of `moves`, or None at the end of the game, at a throw and at a goal."""
         fields = self._table.best_move(state)
@@ -184,6 +193,19 @@ class RulesTable(Generic[State, Action_co]):
 
         return Opponent(choose, level, seed)
 
+    def values(self, states: Iterable[State]) -> NDArray[Any]:
+        """The value of each state, as int64, or in a game with dice as float64."""
+        kind = np.float64 if self.scoring == "expected" else np.int64
+        return np.fromiter(map(self.value, states), kind)
+
+    def sample(self, n: int, seed: int = 0, ply: int | None = None) -> list[State]:
+        """n independent and uniform draws of the keys that play reaches, each as a state.
+
+        With `ply`, only those whose shortest way from a start has so many moves.
+        """
+        ply = None if ply is None else at_least(0, "ply", ply)
+        return self._questions().sample(at_least(0, "n", n), as_seed(seed), ply)
+
     def verify(self, *, deep: bool = False) -> None:
         """Check every byte against its checksum, and raise `TableError` at the first fault.
 
@@ -196,6 +218,9 @@ class RulesTable(Generic[State, Action_co]):
     def to_bytes(self) -> bytes:
         """The whole file."""
         return self._table.to_bytes()
+
+    def _questions(self) -> _native.Questions:
+        return self._table.questions()
 
     def __repr__(self) -> str:
         place = "in memory" if self.path is None else f"at {str(self.path)!r}"

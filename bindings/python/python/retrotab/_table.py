@@ -16,6 +16,7 @@ from ._integers import as_seed, at_least
 from ._moves import Move, MoveValues, Tally
 from ._opponent import Opponent
 from ._positions import array_shape, has_letters, read_batch, read_position
+from ._questions import Questions
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Position: TypeAlias = str | ArrayLike
@@ -40,7 +41,7 @@ def _selection(ply: int | None, distinct: bool) -> tuple[int | None, bool]:
     return None if ply is None else at_least(0, "ply", ply), bool(distinct)
 
 
-class Table:
+class Table(Questions[str]):
     """A solved game, from `open`, `read`, `from_bytes` or a `build_` function.
 
     A position is text, such as ".OO/X.O/OXO:x" or "3,1". It may also be a list of a board's
@@ -300,6 +301,9 @@ class Table:
         if not isinstance(table, _native.Table) or _identify(table) != self._pickled_identity:
             raise TableError(f"{self._path}: the file no longer holds the table that was pickled")
         return table
+
+    def _questions(self) -> _native.Questions:
+        return self._table.questions()
 
     def _shaped(self, numbers: NDArray[np.int8], to_move: NDArray[np.int8]) -> Arrays:
         positions = numbers.reshape(len(to_move), *array_shape(self._table))

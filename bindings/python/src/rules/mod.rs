@@ -6,9 +6,11 @@ mod contents;
 mod game;
 mod keys;
 mod memo;
+mod objects;
 mod table;
 mod twins;
 
+pub use objects::{Value, action_or_name, state_or_text};
 pub use table::RulesTable;
 
 type Object<'py> = pyo3::Bound<'py, pyo3::PyAny>;

@@ -6,54 +6,30 @@ use pyo3::exceptions::{PyRuntimeWarning, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, intern};
-use retrotab::any::{AnyGame, AnyMove, MOST_RECORDED, NamedMove, Position, Written};
+use retrotab::any::{AnyGame, AnyMove, MOST_RECORDED, Position, Written};
 use retrotab::rules::{Scoring, Summary};
 use retrotab::{AnyTable, Error, Side, TableFile, Worth};
+use retrotab_build::analysis::keeps;
 use retrotab_build::verify_deep;
 
 use super::Object;
 use super::calls::{Calls, State, has_method};
-use super::game::{self, Held, PythonGame};
+use super::game::{self, PythonGame};
+use super::objects::{MoveFields, Value, state_fields, text_fields};
 use super::memo::Memo;
 use super::twins::Twins;
 use crate::errors::{Raise, TableError};
 use crate::opponent::Opponent;
+use crate::questions::Questions;
 use crate::solve::Build;
 use crate::source;
 use crate::watch::watched;
 
 #[pyclass(frozen, module = "retrotab._native")]
 pub struct RulesTable {
-    table: AnyTable<'static>,
+    table: Arc<AnyTable<'static>>,
     /// The rules in Python, or `None` if the table carries its own. Then a state is a text.
     calls: Option<Arc<Calls>>,
-}
-
-/// The fields of the Python class `RulesMove`, in order.
-#[derive(IntoPyObject)]
-struct MoveFields(
-    Py<PyAny>,
-    Value,
-    Option<u32>,
-    bool,
-    i64,
-    Py<PyAny>,
-    Option<f64>,
-);
-
-#[derive(IntoPyObject)]
-enum Value {
-    Whole(i64),
-    Mean(f64),
-}
-
-impl From<Worth> for Value {
-    fn from(worth: Worth) -> Value {
-        match worth {
-            Worth::Expected(mean) => Value::Mean(mean),
-            _ => Value::Whole(worth.number()),
-        }
-    }
 }
 
 /// The position that a probe is about.
@@ -73,6 +49,7 @@ impl Asked {
 impl RulesTable {
     /// The table of a file that carries its rules.
     pub fn carrying(table: AnyTable<'static>) -> RulesTable {
+        let table = Arc::new(table);
         RulesTable { table, calls: None }
     }
 
@@ -86,7 +63,7 @@ impl RulesTable {
         let (calls, game) = game_of_file(&file, rules, scoring).map_err(game::failure)?;
         let table = AnyTable::with_rules(file, Box::new(game))?;
         Ok(RulesTable {
-            table: if checked { table.checked() } else { table },
+            table: Arc::new(if checked { table.checked() } else { table }),
             calls: Some(calls),
         })
     }
@@ -226,39 +203,6 @@ fn text_of<'s>(state: &'s Object<'_>) -> PyResult<&'s str> {
     })
 }
 
-fn state_fields(py: Python<'_>, each: AnyMove<'_>) -> Result<MoveFields, Error> {
-    let Held { state, action } = each.next.state()?;
-    let action = action
-        .as_ref()
-        .map_or_else(|| py.None(), |it| it.clone_ref(py));
-    let (value, plies, next) = (each.value.into(), each.value.plies(), state.clone_ref(py));
-    Ok(MoveFields(
-        action,
-        value,
-        plies,
-        each.best,
-        each.score,
-        next,
-        each.probability,
-    ))
-}
-
-fn text_fields(py: Python<'_>, each: NamedMove) -> Result<MoveFields, Error> {
-    py.check_signals().map_err(game::failure)?;
-    let object = |text: String| text.into_py_any(py).map_err(game::failure);
-    let (action, next) = (object(each.name)?, object(each.next.text)?);
-    let (value, plies) = (each.value.into(), each.value.plies());
-    Ok(MoveFields(
-        action,
-        value,
-        plies,
-        each.best,
-        each.score,
-        next,
-        each.probability,
-    ))
-}
-
 #[pymethods]
 impl RulesTable {
     #[staticmethod]
@@ -371,6 +315,17 @@ impl RulesTable {
                 .map(|it| text_fields(py, it?))
                 .collect(),
         })
+    }
+
+    fn keeps(&self, state: Object<'_>) -> PyResult<Vec<MoveFields>> {
+        self.moves_of(state, |at| {
+            let (value, moves) = (self.table.value(at.clone())?, self.table.moves(at)?);
+            Ok(moves.filter(move |each| keeps(value, each.value, each.best)))
+        })
+    }
+
+    fn questions(&self) -> Questions {
+        Questions(self.table.clone())
     }
 
     fn verify(&self, py: Python<'_>) -> PyResult<()> {

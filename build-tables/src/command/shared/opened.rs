@@ -59,8 +59,7 @@ impl<'t> Opened<'t> {
     }
 
     pub fn side_name(&self, side: Side) -> &'static str {
-        let usual = ["first", "second"][side as usize];
-        self.built_in().map_or(usual, |game| game.side_name(side))
+        self.table.side_name(side)
     }
 
     /// The side that a flag names.
