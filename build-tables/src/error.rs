@@ -47,7 +47,7 @@ pub enum BuildError {
     #[error(transparent)]
     Game(#[from] retrotab::Error),
     #[error(
-        "not enough memory: the game outgrew the {} available, with {found} positions found; more tiers or symmetries would take less",
+        "not enough memory: the game outgrew the {} available, with {found} positions found; it needs room for a byte a position of a tier with cycles, and for the list of its tiers",
         ByteCount(*available)
     )]
     Outgrown { found: u64, available: u64 },
@@ -66,6 +66,11 @@ pub enum BuildError {
     },
     #[error("a game with dice cannot be solved over MPI; build it in one process")]
     DiceOnSeveralMachines,
+    #[error("rank {rank} {difference}, unlike rank 0; start the same program with the same arguments on every machine")]
+    RanksDiffer {
+        rank: usize,
+        difference: &'static str,
+    },
     #[error("expected a tolerance above 0, found {tolerance}")]
     BadTolerance { tolerance: f64 },
     #[error(
@@ -90,7 +95,6 @@ pub enum BuildError {
 
 impl BuildError {
     /// Whether the same build may get further another time, so that its work is worth keeping.
-    #[cfg(feature = "files")]
     pub(crate) fn is_resumable(&self) -> bool {
         matches!(
             self,

@@ -53,7 +53,7 @@ pub use contest::search;
 pub use cost::{ByteCount, Cost};
 pub use error::{BuildError, Fault};
 #[doc(hidden)]
-pub use graph::{Alone, Conclusion, Exchange, Parcel};
+pub use graph::{Alone, Conclusion, Exchange, Parcel, Rank};
 pub use indexed::Solvable;
 #[doc(hidden)]
 pub use machine::available_memory;

@@ -13,8 +13,8 @@ use retrotab_build::command::{self, Notation};
 
 use ranks::Ranks;
 
-/// Gives a game the whole command, with a `build` that is shared among the ranks of the job. Every
-/// other subcommand runs as it does without MPI.
+/// Gives a game the whole command, with `build` and `verify --deep` shared among the ranks of the
+/// job. Every other subcommand runs as it does without MPI.
 ///
 /// It starts and ends MPI, so call it once, from `main`.
 pub fn run_rules<R, const N: usize>(
@@ -24,7 +24,11 @@ pub fn run_rules<R, const N: usize>(
 where
     R: Rules + Notation<R::Position, R::Action> + Send,
 {
-    if std::env::args_os().nth(1).is_none_or(|it| it != "build") {
+    let arguments = Vec::from_iter(std::env::args_os());
+    let is_shared = arguments.get(1).is_some_and(|subcommand| {
+        subcommand == "build" || (subcommand == "verify" && arguments.contains(&"--deep".into()))
+    });
+    if !is_shared {
         return command::run_rules(parameters, new);
     }
     // The solver has threads, but only the one that started it calls the exchange.
@@ -35,5 +39,5 @@ where
         return ExitCode::FAILURE;
     };
     let ranks = Ranks::new(universe.world());
-    command::Process::new(std::env::args_os(), &ranks).run_rules(parameters, new)
+    command::Process::new(arguments, &ranks).run_rules(parameters, new)
 }

@@ -11,13 +11,13 @@ use std::cell::{Cell, RefCell};
 use mpi::point_to_point::send_receive_into;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives};
-use retrotab_build::{BuildError, Conclusion, Exchange, Parcel};
+use retrotab_build::{BuildError, Conclusion, Exchange, Parcel, Rank};
 
 /// The most words in a message. MPI counts them in 32 bits, and these stay in the cache.
 const MESSAGE_WORDS: usize = 1 << 16;
 /// In place of a count of words.
 const FAILED: u64 = u64::MAX;
-/// A parcel's tier, two shards and length go before its words.
+/// A parcel's shard, label and length go before its words.
 const LABEL_WORDS: usize = 4;
 
 pub struct Ranks {
@@ -38,10 +38,6 @@ impl Ranks {
             first_failed: Cell::new(None),
             buffers: RefCell::default(),
         }
-    }
-
-    fn holder(&self, shard: u32) -> usize {
-        shard as usize % self.size
     }
 
     /// Takes the words for each rank. Returns those from each, and the most between any two.
@@ -111,21 +107,20 @@ impl Post {
     fn pack(&mut self, rank: usize, out: &mut Vec<u64>) {
         for parcel in self.by_holder[rank].drain(..) {
             let len = parcel.words.len() as u64;
-            out.extend([parcel.tier, parcel.to.into(), parcel.from.into(), len]);
+            out.extend([parcel.shard.into(), parcel.label[0], parcel.label[1], len]);
             out.extend(&parcel.words);
             self.emptied.push(parcel.words);
         }
     }
 
     fn unpack(&mut self, _: usize, mut rest: &[u64]) {
-        while let Some((&[tier, to, from, len], after)) = rest.split_first_chunk::<LABEL_WORDS>() {
+        while let Some((&[shard, list, number, len], after)) = rest.split_first_chunk::<LABEL_WORDS>() {
             let mut words = self.emptied.pop().unwrap_or_default();
             after[..len as usize].clone_into(&mut words);
             rest = &after[len as usize..];
             self.arrived.push(Parcel {
-                tier,
-                to: to as u32,
-                from: from as u32,
+                shard: shard as u32,
+                label: [list, number],
                 words,
             });
         }
@@ -133,14 +128,17 @@ impl Post {
 }
 
 impl Exchange for Ranks {
-    fn holds(&self, shard: u32) -> bool {
-        self.holder(shard) == self.rank
+    fn rank(&self) -> Rank {
+        Rank {
+            number: self.rank,
+            count: self.size,
+        }
     }
 
     fn deliver(&self, parcels: Vec<Parcel>) -> Result<Vec<Parcel>, BuildError> {
         let mut by_holder = Vec::from_iter((0..self.size).map(|_| Vec::new()));
         for parcel in parcels {
-            by_holder[self.holder(parcel.to)].push(parcel);
+            by_holder[self.rank().holder(parcel.shard)].push(parcel);
         }
         let arrived = std::mem::take(&mut by_holder[self.rank]);
         let len = |parcel: &Parcel| (LABEL_WORDS + parcel.words.len()) as u64;

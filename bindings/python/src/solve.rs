@@ -22,6 +22,7 @@ pub struct Build {
     progress: Option<Py<PyAny>>,
     force: bool,
     tolerance: Option<f64>,
+    memory: Option<u64>,
 }
 
 #[pymethods]
@@ -34,6 +35,7 @@ impl Build {
         progress: Option<Py<PyAny>>,
         force: bool,
         tolerance: Option<f64>,
+        memory: Option<u64>,
     ) -> PyResult<Build> {
         Ok(Build {
             path,
@@ -42,6 +44,7 @@ impl Build {
             progress,
             force,
             tolerance,
+            memory,
         })
     }
 
@@ -93,6 +96,9 @@ impl Build {
         }
         if let Some(tolerance) = self.tolerance {
             builder = builder.tolerance(tolerance);
+        }
+        if let Some(bytes) = self.memory {
+            builder = builder.memory(bytes);
         }
         let progress = self.progress();
         let Some(path) = &self.path else {

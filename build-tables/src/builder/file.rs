@@ -63,6 +63,24 @@ impl Builder<'_> {
         Paths::of(path)?.check_disk(cost.disk)
     }
 
+    /// Does the share of a process that does not write the table. If its machine has the output's
+    /// folder, it spills there.
+    #[cfg(feature = "command")]
+    pub(crate) fn assist(
+        &mut self,
+        game: &(impl Buildable + ?Sized),
+        path: &Path,
+    ) -> Result<(), BuildError> {
+        use crate::output::{Nowhere, Spill};
+        let spill = match Paths::of(path) {
+            Ok(paths) if paths.folder().is_dir() => {
+                Spill::Beside(paths.spill(self.exchange.rank().number))
+            }
+            _ => Spill::usual(),
+        };
+        game.write_table(self, &mut Nowhere(spill), None).map(drop)
+    }
+
     /// Writes the table of `game` to `path`, which it replaces in one step once the table is whole.
     /// A link is followed, and a file keeps its mode and, where the user may set them, its owner
     /// and group.

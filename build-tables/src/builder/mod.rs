@@ -34,6 +34,7 @@ pub use file::Report;
 pub struct Builder<'a> {
     encoding: Option<Encoding>,
     threads: Option<NonZero<usize>>,
+    memory: Option<u64>,
     force: bool,
     watcher: Box<Watcher<'a>>,
     vectors: Level,
@@ -55,6 +56,7 @@ impl<'a> Builder<'a> {
         Builder {
             encoding: None,
             threads: None,
+            memory: None,
             force: false,
             watcher: Box::new(|_| ControlFlow::Continue(())),
             vectors: Level::new(),
@@ -78,6 +80,15 @@ impl<'a> Builder<'a> {
     pub fn threads(self, threads: usize) -> Self {
         let threads = NonZero::new(threads);
         Builder { threads, ..self }
+    }
+
+    /// Caps the bytes of memory that a game given by its rules is solved in. The rest of the work
+    /// goes to disk: beside the output, or with none, in the system's temporary folder. The default
+    /// is what the machine has free.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        let memory = Some(bytes);
+        Builder { memory, ..self }
     }
 
     /// Sets whether to start a build that would be refused for want of room, as where there is
@@ -127,13 +138,6 @@ impl<'a> Builder<'a> {
     #[cfg(feature = "command")]
     pub(crate) fn exchange(self, exchange: &'a dyn Exchange) -> Self {
         Builder { exchange, ..self }
-    }
-
-    /// Does the share of a process that does not write the table.
-    #[cfg(feature = "command")]
-    pub(crate) fn assist(&mut self, game: &(impl Buildable + ?Sized)) -> Result<(), BuildError> {
-        game.write_table(self, &mut crate::output::Nowhere, None)
-            .map(drop)
     }
 
     /// What building `game` would take. This is quick for a built-in game of any size. A game

@@ -9,8 +9,8 @@ use super::buildable::Written;
 use super::{Buildable, Builder};
 use crate::audit::Audit;
 use crate::context::BuildContext;
-use crate::graph::{self, Goal, Site};
-use crate::output::{self, Journal, Nowhere, Sink, Writer};
+use crate::graph::{self, Goal, Job, Site};
+use crate::output::{self, Journal, Nowhere, Sink, Spill, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;
 use crate::{BuildError, Cost, same_rules};
@@ -32,7 +32,7 @@ impl Buildable for dyn AnyGame + '_ {
         watcher: &mut Watcher<'_>,
     ) -> Result<Cost, BuildError> {
         let (workers, encoding) = (workers(builder), encoding(self, builder)?);
-        let (mut nowhere, mut cost) = (Nowhere, Cost::UNKNOWN);
+        let (mut nowhere, mut cost) = (Nowhere(Spill::usual()), Cost::UNKNOWN);
         let mut writer = writer(self, encoding, &mut nowhere, None);
         let site = Site {
             context: BuildContext {
@@ -41,11 +41,18 @@ impl Buildable for dyn AnyGame + '_ {
                 watcher: &mut |progress| watcher(progress),
             },
             exchange: builder.exchange,
+            memory: builder.memory,
+            spill: Spill::usual(),
+            force: builder.force,
+            job: any::digest(&added_starts(builder)) as u64,
+        };
+        let job = Job {
             extra_starts: &builder.extra_starts,
             tolerance: builder.tolerance,
-            force: builder.force,
+            keyed: &mut writer,
+            goal: Goal::Cost(encoding, &mut cost),
         };
-        graph::solve(self, Goal::Cost(&mut writer, encoding, &mut cost), site)?;
+        graph::solve(self, job, site)?;
         Ok(cost)
     }
 
@@ -56,11 +63,7 @@ impl Buildable for dyn AnyGame + '_ {
         journal: Option<Journal>,
     ) -> Result<Written, BuildError> {
         let (workers, encoding) = (workers(builder), encoding(self, builder)?);
-        let starts = builder
-            .extra_starts
-            .iter()
-            .map(|it| it.node().key.to_le_bytes());
-        let starts = Vec::from_iter(starts.flatten());
+        let (starts, spill) = (added_starts(builder), sink.spill());
         let mut audit = Audit::new(self, &builder.extra_starts);
         audit.before_solving()?;
         if let Some(module) = builder.module {
@@ -78,12 +81,15 @@ impl Buildable for dyn AnyGame + '_ {
         let mut scratch = (scratch.as_mut())
             .map(|(sink, journal)| writer(self, Encoding::Fast, &mut **sink, tied(journal.take())));
         let mut table = writer(self, encoding, sink, tied(journal));
-        let goal = match &mut scratch {
-            Some(scratch) => Goal::Keyless {
-                table: &mut table,
-                scratch,
-            },
-            None => Goal::Keyed(&mut table),
+        let (keyed, goal) = match &mut scratch {
+            Some(scratch) => (scratch, Goal::Keyless(&mut table)),
+            None => (&mut table, Goal::Keyed),
+        };
+        let job = Job {
+            extra_starts: &builder.extra_starts,
+            tolerance: builder.tolerance,
+            keyed,
+            goal,
         };
         let site = Site {
             context: BuildContext {
@@ -92,11 +98,12 @@ impl Buildable for dyn AnyGame + '_ {
                 watcher: &mut builder.watcher,
             },
             exchange: builder.exchange,
-            extra_starts: &builder.extra_starts,
-            tolerance: builder.tolerance,
+            memory: builder.memory,
+            spill,
             force: builder.force,
+            job: any::digest(&(digest, encoding as u32)) as u64,
         };
-        let positions = graph::solve(self, goal, site)?;
+        let positions = graph::solve(self, job, site)?;
         audit.after_solving(positions)?;
 
         let carried = builder.module.unwrap_or(self).carried()?;
@@ -201,5 +208,11 @@ fn tied_to_code(journal: Journal, game: &dyn AnyGame) -> Journal {
 }
 
 fn workers(builder: &Builder<'_>) -> Workers {
-    Workers::fitting(Workers::wanted(builder.threads), graph::memory_of_threads)
+    graph::workers(builder.threads, builder.memory)
+}
+
+/// Their keys, as the table stores them.
+fn added_starts(builder: &Builder<'_>) -> Vec<u8> {
+    let keys = builder.extra_starts.iter().map(|start| start.node().key);
+    keys.flat_map(u128::to_le_bytes).collect()
 }

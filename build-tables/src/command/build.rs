@@ -16,7 +16,7 @@ use retrotab::tictactoe::{Rule, TicTacToe};
 
 use super::shared::bar::Bar;
 use super::shared::exit::tell;
-use super::shared::flags::named;
+use super::shared::flags::{memory_size, named};
 use super::shared::interrupt;
 #[cfg(feature = "modules")]
 use super::shared::module_file;
@@ -136,6 +136,9 @@ struct RulesFlags {
     /// With dice, the greatest error of a value. A larger one makes a smaller table [default: 1e-7 of the values' range]
     #[arg(long, value_name = "ERROR", allow_hyphen_values = true)]
     tolerance: Option<f64>,
+    /// The most memory to use, as 800M or 2G. The rest goes to disk beside the output [default: what is free]
+    #[arg(long, value_name = "SIZE", value_parser = memory_size)]
+    memory: Option<u64>,
     #[command(flatten)]
     common: Options,
 }
@@ -179,6 +182,7 @@ impl RulesFlags {
         };
         let starts = Result::<Vec<_>>::from_iter(self.from.iter().map(parse))?;
         let builder = self.common.builder(self.encoding).starts(starts);
+        let builder = self.memory.into_iter().fold(builder, Builder::memory);
         Ok(self.tolerance.into_iter().fold(builder, Builder::tolerance))
     }
 }
@@ -258,10 +262,10 @@ pub fn build<'a>(
     exchange: &'a dyn Exchange,
     remark: &str,
 ) -> Result<()> {
-    let mut builder = builder.exchange(exchange);
+    let (mut builder, assists) = (builder.exchange(exchange), exchange.rank().number > 0);
     match &options.output {
-        _ if !exchange.holds(0) && options.dry_run => Ok(builder.cost(game).map(drop)?),
-        _ if !exchange.holds(0) => builder.assist(game).map_err(with_advice),
+        _ if assists && options.dry_run => Ok(builder.cost(game).map(drop)?),
+        Some(output) if assists => builder.assist(game, output).map_err(with_advice),
         Some(output) if !options.dry_run => {
             // A build that is about to be refused needs no warning as well.
             if options.force || builder.check_room(game, output).is_ok() {

@@ -27,6 +27,7 @@ use clap::{CommandFactory, Parser};
 pub use own_game::Process;
 pub use own_game::{run, run_rules};
 pub use retrotab::Notation;
+use crate::graph::Alone;
 use shared::convention::{self, ConventionArgs};
 use shared::exit::{finish, refuse};
 use shared::table_path::Opener;
@@ -152,7 +153,7 @@ pub fn main() -> ExitCode {
         Command::Find(args) => find::run(args, &Opener::STOCK),
         Command::Review(args) => args.run(review::run),
         Command::Strategy(args) => args.run(strategy::run),
-        Command::Verify(args) => verify::run(args, &Opener::STOCK),
+        Command::Verify(args) => verify::run(args, &Opener::STOCK, &Alone),
         Command::Export(args) => export::run_stock(args),
         Command::Judge(args) => judge::run(args),
         Command::Completions(args) => completions::run(args, Command::command()),

@@ -163,7 +163,7 @@ impl<'p> Process<'p> {
             .command()
             .map(|it| it.try_get_matches_from(&self.arguments));
         let outcome = match matches {
-            Ok(Ok(matches)) => program.run(&matches),
+            Ok(Ok(matches)) => program.run(&matches, self.exchange),
             Ok(Err(refusal)) => {
                 if self.exchange.conclude(true) == Conclusion::FailedHere {
                     refuse(&refusal, &self.arguments);
@@ -228,7 +228,7 @@ impl<Flags: clap::Args> Program<'_, Flags> {
         Ok(command.mut_subcommand("build", |build| build.args(flags)))
     }
 
-    fn run(&self, matches: &ArgMatches) -> Result<()> {
+    fn run(&self, matches: &ArgMatches, exchange: &dyn Exchange) -> Result<()> {
         let opener = &Opener {
             join: Some(&|file| self.join(file)),
             convention: None,
@@ -249,7 +249,7 @@ impl<Flags: clap::Args> Program<'_, Flags> {
             Command::Find(args) => find::run(args, opener),
             Command::Review(args) => review::run(args, opener),
             Command::Strategy(args) => strategy::run(args, opener),
-            Command::Verify(args) => verify::run(args, opener),
+            Command::Verify(args) => verify::run(args, opener, exchange),
             Command::Export(args) => export::run(args, opener),
         }
     }

@@ -8,8 +8,10 @@ use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressIterator, Progr
 use retrotab::{AnyTable, TableFile};
 
 use super::shared::bar::Bar;
+use super::shared::flags::memory_size;
 use super::shared::table_path::{Opener, TablePath};
-use crate::{verify_deep, verify_sample};
+use crate::graph::Exchange;
+use crate::prove::{prove_all, verify_sample};
 
 /// The bytes checked between two steps of the bar. A table no longer than this shows none.
 const STRIDE: usize = 1 << 26;
@@ -25,11 +27,14 @@ pub struct Args {
     /// Also prove so many values, drawn from random games: a quick part of --deep
     #[arg(long, value_name = "N", conflicts_with = "deep", value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,
+    /// The most memory for --deep on a game from rules, as 800M or 2G. The rest goes to the temporary folder [default: what is free]
+    #[arg(long, value_name = "SIZE", requires = "deep", value_parser = memory_size)]
+    memory: Option<u64>,
 }
 
-pub fn run(args: Args, opener: &Opener<'_>) -> Result<()> {
+pub fn run(args: Args, opener: &Opener<'_>, exchange: &dyn Exchange) -> Result<()> {
     match args.deep || args.sample.is_some() {
-        true => args.table.open(opener, |opened| args.prove(&opened.table)),
+        true => args.table.open(opener, |opened| args.prove(&opened.table, exchange)),
         false => {
             (args.table).with_file(|file| args.report(&check(AnyTable::try_from(file)?.file())?))
         }
@@ -37,20 +42,20 @@ pub fn run(args: Args, opener: &Opener<'_>) -> Result<()> {
 }
 
 impl Args {
-    fn prove(&self, table: &AnyTable<'_>) -> Result<()> {
+    fn prove(&self, table: &AnyTable<'_>, exchange: &dyn Exchange) -> Result<()> {
         // A table that lacks its rules is refused before its bytes are read.
         table.start()?;
-        // The proof would check these too, but with no sign of life on a large table.
         let checked = check(table.file())?;
-        let mut bar = Bar::new("proving");
-        let mut watcher = move |progress| {
-            bar.update(progress);
-            ControlFlow::Continue(())
-        };
+        let memory = self.memory;
+        if exchange.rank().number > 0 {
+            let go_on = &mut |_| ControlFlow::Continue(());
+            return Ok(prove_all(table, memory, exchange, go_on)?);
+        }
+        let mut watcher = Bar::watcher("proving");
         let proved = match self.sample {
             Some(count) => verify_sample(table, count, &mut watcher)
                 .map(|()| format!("a sample of {} values", HumanCount(count))),
-            None => verify_deep(table, &mut watcher).map(|()| "every value".into()),
+            None => prove_all(table, memory, exchange, &mut watcher).map(|()| "every value".into()),
         };
         drop(watcher);
         self.report(&format!("{checked} and {} follows from the rules", proved?))

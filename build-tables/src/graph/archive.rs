@@ -1,24 +1,17 @@
-//! The tiers that have left memory: their blobs in the table, and a checkpoint after each.
+//! The tiers that are done: their blobs in the table, and a record in the journal after each part.
+//!
+//! Only the first process has the table. All of them call each method that takes [`Rounds`].
 
-use std::collections::BTreeMap;
-
-use retrotab::internal::shards::column::Malformed;
-use retrotab::internal::shards::keys::Keys;
-use retrotab::internal::shards::values::Listed;
-use retrotab::internal::shards::{self, ENTRY_LEN, HEAD_LEN, MOST_SHARD_BITS, Shard, TIER_LEN};
+use retrotab::internal::shards::{self, ENTRY_LEN, HEAD_LEN, Shard, TIER_LEN};
 use retrotab::rules::Scoring;
 
-use super::Site;
-use super::exchange::{Parcel, words_in};
-use super::graph::{Tally, narrow};
-use super::room::{Pile, Room};
+use super::exchange::{Exchange, Parcel};
+use super::memory_budget::{Held, MemoryBudget};
+use super::rounds::Rounds;
+use super::stored_shard::StoredShard;
+use super::tier::Tier;
 use crate::BuildError;
 use crate::output::Writer;
-
-/// A tier has as many shards as leave each about this many keys at most, which repays their heads.
-const SHARD_KEYS: u64 = 1 << 15;
-/// The writing process holds so many blobs of others at a time.
-const BLOBS_A_ROUND: u32 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -26,110 +19,52 @@ pub enum Part {
     Values,
 }
 
-#[derive(Clone)]
-pub struct Tier {
-    pub number: u64,
-    pub positions: u64,
-    pub unfinished: u64,
-    /// How its positions end: at first only the finished ones, and all once it is solved.
-    pub tally: Tally,
-    /// The tiers that its moves lead to, in ascending order.
-    pub reach: Vec<u64>,
-    /// For each part that is written, the file offset of each blob and of the last one's end.
-    bounds: [Vec<u64>; 2],
-}
-
-impl Tier {
-    pub fn new(number: u64, unfinished: u64, tally: Tally, reach: Vec<u64>) -> Tier {
-        let (positions, bounds) = (unfinished + tally.iter().sum::<u64>(), Default::default());
-        Tier {
-            number,
-            positions,
-            unfinished,
-            tally,
-            reach,
-            bounds,
-        }
-    }
-
-    pub fn shard_bits(&self) -> u32 {
-        let shards = self.unfinished.div_ceil(SHARD_KEYS).next_power_of_two();
-        shards.ilog2().min(MOST_SHARD_BITS)
-    }
-
-    pub fn shards(&self) -> u32 {
-        1 << self.shard_bits()
-    }
-
-    pub fn has_moves_within(&self) -> bool {
-        self.reach.first() == Some(&self.number)
-    }
-
-    pub fn is_solved(&self) -> bool {
-        !self.bounds[Part::Values as usize].is_empty()
-    }
-
-    pub fn forget_blobs(&mut self) {
-        self.bounds = Default::default();
-    }
-
-    /// Each list follows its length.
-    fn to_note(&self) -> Vec<u64> {
-        let mut note = vec![self.number, self.positions, self.unfinished];
-        note.extend(self.tally);
-        for list in [&self.reach, &self.bounds[0], &self.bounds[1]] {
-            note.push(list.len() as u64);
-            note.extend(list);
-        }
-        note
-    }
-
-    fn from_note(note: &mut impl Iterator<Item = u64>) -> Option<Tier> {
-        let (number, positions, unfinished) = (note.next()?, note.next()?, note.next()?);
-        let tally = [note.next()?, note.next()?, note.next()?];
-        let mut list = || {
-            let len = note.next()?;
-            Some(Vec::from_iter(note.take(len as usize)))
-        };
-        let (reach, bounds) = (list()?, [list()?, list()?]);
-        Some(Tier {
-            number,
-            positions,
-            unfinished,
-            tally,
-            reach,
-            bounds,
-        })
-    }
-}
-
-/// A shard's blob, as words that hold its bytes.
+/// A shard's number, and words that hold the bytes of one of its blobs.
 pub type Blob = (u32, Vec<u64>);
 
 pub struct Archive<'a, 'w> {
     writer: &'a mut Writer<'w>,
     /// The file offset of the first blob.
     start: u64,
-    tiers: BTreeMap<u64, Tier>,
+    /// In ascending order.
+    tiers: Vec<Tier>,
+    /// For each tier and each part that is written, the offset of each blob and of the last one's end.
+    bounds: Vec<[Vec<u64>; 2]>,
+    /// Those of the part that is being written.
+    open_bounds: Vec<u64>,
+    /// The parts that are written.
+    pub parts: u64,
+    memory: Held<'a>,
 }
 
 impl<'a, 'w> Archive<'a, 'w> {
-    /// Takes over the tiers of a build that was stopped.
-    pub fn resume(writer: &'a mut Writer<'w>, site: &mut Site<'_>) -> Result<Self, BuildError> {
+    /// Takes over up to so many parts from a build that was stopped.
+    pub fn resume(
+        writer: &'a mut Writer<'w>,
+        most_parts: u64,
+        budget: &'a MemoryBudget,
+        exchange: &dyn Exchange,
+    ) -> Result<Self, BuildError> {
         let (start, mut notes) = (writer.offset(), Vec::new());
-        while let Some(note) = writer.replay()? {
+        for _ in 0..most_parts {
+            let Some(note) = writer.replay()? else { break };
             notes.extend(note.as_chunks().0.iter().copied().map(u64::from_le_bytes));
         }
-        let mut notes = site.exchange.share(notes)?.into_iter();
-        let mut tiers = BTreeMap::new();
-        while let Some(tier) = Tier::from_note(&mut notes) {
-            tiers.insert(tier.number, tier);
-        }
-        Ok(Archive {
+        let mut archive = Archive {
             writer,
             start,
-            tiers,
-        })
+            tiers: Vec::new(),
+            bounds: Vec::new(),
+            open_bounds: Vec::new(),
+            parts: 0,
+            memory: budget.hold(0)?,
+        };
+        let mut notes = exchange.share(notes)?.into_iter();
+        while let (Some(tier), Some(part)) = (Tier::from_words(&mut notes), notes.next()) {
+            let bounds = notes.by_ref().take(tier.shards() as usize + 1).collect();
+            archive.record(tier, part as usize, bounds)?;
+        }
+        Ok(archive)
     }
 
     /// The bytes written.
@@ -137,159 +72,129 @@ impl<'a, 'w> Archive<'a, 'w> {
         self.writer.offset()
     }
 
-    /// As they are now, in ascending order.
-    pub fn tiers(&self) -> std::vec::IntoIter<Tier> {
-        Vec::from_iter(self.tiers.values().cloned()).into_iter()
+    /// In ascending order.
+    pub fn tiers(&self) -> &[Tier] {
+        &self.tiers
+    }
+
+    fn place(&self, number: u64) -> Result<usize, usize> {
+        self.tiers.binary_search_by_key(&number, |tier| tier.number)
     }
 
     pub fn tier(&self, number: u64) -> Option<&Tier> {
-        self.tiers.get(&number)
+        self.place(number).ok().map(|place| &self.tiers[place])
     }
 
-    /// Stores a part of a tier, from the blobs of this process's shards in ascending order.
-    pub fn write(
-        &mut self,
-        mut tier: Tier,
-        part: Part,
-        blobs: Vec<Blob>,
-        site: &mut Site<'_>,
-    ) -> Result<(), BuildError> {
-        let (mut bounds, mut blobs) = (vec![self.len()], blobs.into_iter().peekable());
-        for first in (0..tier.shards()).step_by(BLOBS_A_ROUND as usize) {
-            let due = std::iter::from_fn(|| blobs.next_if(|blob| blob.0 < first + BLOBS_A_ROUND));
-            let parcel = |(from, words)| Parcel {
-                tier: tier.number,
-                to: 0,
-                from,
-                words,
-            };
-            let mut arrived = site.exchange.deliver(due.map(parcel).collect())?;
-            arrived.sort_by_key(|parcel| parcel.from);
-            if !site.force {
-                self.writer.check_disk(8 * words_in(&arrived) as u64)?;
-            }
-            for parcel in arrived {
-                self.writer.append(bytemuck::cast_slice(&parcel.words))?;
-                bounds.push(self.len());
-            }
+    pub fn is_solved(&self, tier: &Tier) -> bool {
+        let has_values = |place: usize| !self.bounds[place][Part::Values as usize].is_empty();
+        self.place(tier.number).is_ok_and(has_values)
+    }
+
+    /// Writes the next blobs of a part. Each process brings those of its own shards.
+    pub fn append(&mut self, blobs: Vec<Blob>, rounds: &Rounds) -> Result<(), BuildError> {
+        let parcel = |(shard, words): Blob| Parcel {
+            shard: 0,
+            label: [shard.into(), 0],
+            words,
+        };
+        let mut arrived = (rounds.site.exchange).deliver(blobs.into_iter().map(parcel).collect())?;
+        arrived.sort_by_key(|parcel| parcel.label);
+        if !rounds.site.force {
+            let words = arrived.iter().map(|parcel| parcel.words.len() as u64);
+            self.writer.check_disk(8 * words.sum::<u64>())?;
         }
-        tier.bounds[part as usize] = bounds;
-        let note = tier.to_note().into_iter().flat_map(u64::to_le_bytes);
-        self.tiers.insert(tier.number, tier);
-        self.writer.flush()?;
-        self.writer.checkpoint(&Vec::from_iter(note))
+        for parcel in arrived {
+            self.open_bounds.push(self.len());
+            self.writer.append(bytemuck::cast_slice(&parcel.words))?;
+        }
+        Ok(())
     }
 
-    /// Reads back parts of this process's shards of a tier, in ascending order.
+    /// Ends a part whose blobs have all been appended.
+    pub fn commit(&mut self, tier: Tier, part: Part, rounds: &mut Rounds) -> Result<(), BuildError> {
+        let mut bounds = std::mem::take(&mut self.open_bounds);
+        bounds.resize(tier.shards() as usize + 1, self.len());
+        let note = [&tier.to_words()[..], &[part as u64], &bounds].concat();
+        self.writer.flush()?;
+        (self.writer).checkpoint(&Vec::from_iter(note.into_iter().flat_map(u64::to_le_bytes)))?;
+        self.record(tier, part as usize, bounds)?;
+        rounds.archived_parts = self.parts;
+        Ok(())
+    }
+
+    fn record(&mut self, tier: Tier, part: usize, bounds: Vec<u64>) -> Result<(), BuildError> {
+        let place = self.place(tier.number).unwrap_or(self.tiers.len());
+        if place == self.tiers.len() {
+            self.memory.grow(tier.bytes())?;
+            self.tiers.push(Tier::default());
+            self.bounds.push(Default::default());
+        }
+        (self.tiers[place], self.bounds[place][part]) = (tier, bounds);
+        self.parts += 1;
+        Ok(())
+    }
+
+    /// Reads back some of this process's shards of a tier, in the order given: their keys, and
+    /// their values if the tier is solved.
     pub fn read(
         &mut self,
         tier: &Tier,
-        parts: &[Part],
-        site: &mut Site<'_>,
-    ) -> Result<Vec<Stored>, BuildError> {
-        let (mut stored, bits) = (BTreeMap::new(), tier.shard_bits());
-        for first in (0..tier.shards()).step_by(BLOBS_A_ROUND as usize) {
-            let mut posted = Vec::new();
-            let due = first..tier.shards().min(first + BLOBS_A_ROUND);
-            for to in due.filter(|_| site.exchange.holds(0)) {
-                for &part in parts {
-                    let bounds = &tier.bounds[part as usize][to as usize..];
-                    let mut words = vec![0; (bounds[1] - bounds[0]) as usize / 8];
-                    self.writer
-                        .read_at(bounds[0], bytemuck::cast_slice_mut(&mut words))?;
-                    posted.push(Parcel {
-                        tier: tier.number,
-                        to,
-                        from: part as u32,
+        shards: &[u32],
+        rounds: &Rounds,
+    ) -> Result<Vec<StoredShard>, BuildError> {
+        let (exchange, bits) = (rounds.site.exchange, tier.shard_bits());
+        let place = self.place(tier.number).or(Err(BuildError::WorkChanged))?;
+        let wanted = exchange.share(shards.iter().map(|&shard| shard.into()).collect())?;
+        let mut parcels = Vec::new();
+        for shard in wanted.into_iter().filter(|_| exchange.rank().holds(0)) {
+            for (bounds, part) in self.bounds[place].iter().zip(0..) {
+                if let Some(&[start, end, ..]) = bounds.get(shard as usize..) {
+                    let mut words = vec![0; (end - start) as usize / 8];
+                    (self.writer).read_at(start, bytemuck::cast_slice_mut(&mut words))?;
+                    parcels.push(Parcel {
+                        shard: shard as u32,
+                        label: [part, 0],
                         words,
                     });
                 }
             }
-            for Parcel {
-                to: number,
-                from: part,
-                words,
-                ..
-            } in site.exchange.deliver(posted)?
-            {
-                let (shard, blobs) = (Shard { number, bits }, Default::default());
-                let stored = stored.entry(number).or_insert(Stored { shard, blobs });
-                stored.blobs[part as usize] = words;
-            }
         }
-        Ok(stored.into_values().collect())
+        let mut stored = Vec::from_iter(shards.iter().map(|&number| StoredShard {
+            shard: Shard { number, bits },
+            blobs: Default::default(),
+        }));
+        for parcel in exchange.deliver(parcels)? {
+            let nth = shards.iter().position(|&shard| shard == parcel.shard);
+            stored[nth.ok_or(BuildError::WorkChanged)?].blobs[parcel.label[0] as usize] = parcel.words;
+        }
+        Ok(stored)
     }
 
     /// Ends the table with the section that says where everything is.
-    pub fn finish(self, scoring: Scoring) -> Result<(), BuildError> {
+    pub fn finish(self, scoring: Scoring) -> Result<&'a mut Writer<'w>, BuildError> {
         self.writer.end_section(shards::SHARDS);
-        let (count, mut entries) = (self.tiers.len() as u64, Vec::new());
-        let mut words = vec![scoring as u64];
-        words
-            .extend((0..3).map(|nth| self.tiers.values().map(|tier| tier.tally[nth]).sum::<u64>()));
-        words.push(count);
-        for tier in self.tiers.values() {
-            let first_entry = HEAD_LEN + count * TIER_LEN + entries.len() as u64 * ENTRY_LEN;
-            words.extend([tier.number, tier.shard_bits().into(), first_entry]);
-            let blob = |part: Part, shard: usize| match tier.bounds[part as usize].get(shard..) {
-                Some(&[start, end, ..]) => [start - self.start, end - self.start],
-                _ => [0, 0],
-            };
-            let shards = 0..tier.shards() as usize;
-            entries
-                .extend(shards.map(|shard| [blob(Part::Keys, shard), blob(Part::Values, shard)]));
+        let mut write = |words: &[u64]| {
+            (words.iter()).try_for_each(|word| self.writer.append(&word.to_le_bytes()))
+        };
+        let total = |nth: usize| self.tiers.iter().map(|tier| tier.tally[nth]).sum();
+        let count = self.tiers.len() as u64;
+        write(&[scoring as u64, total(0), total(1), total(2), count])?;
+        let mut first_entry = HEAD_LEN + count * TIER_LEN;
+        for tier in &self.tiers {
+            write(&[tier.number, tier.shard_bits().into(), first_entry])?;
+            first_entry += u64::from(tier.shards()) * ENTRY_LEN;
         }
-        words.extend(entries.as_flattened().as_flattened());
-        let bytes = Vec::from_iter(words.into_iter().flat_map(u64::to_le_bytes));
-        self.writer.append(&bytes)?;
+        for (tier, parts) in self.tiers.iter().zip(&self.bounds) {
+            for shard in 0..tier.shards() as usize {
+                for bounds in parts {
+                    write(&match bounds.get(shard..) {
+                        Some(&[start, end, ..]) => [start - self.start, end - self.start],
+                        _ => [0, 0],
+                    })?;
+                }
+            }
+        }
         self.writer.end_section(shards::TIERS);
-        Ok(())
+        Ok(self.writer)
     }
-}
-
-/// The blobs of one shard, as they were read back.
-pub struct Stored {
-    pub shard: Shard,
-    blobs: [Vec<u64>; 2],
-}
-
-impl Stored {
-    fn bytes(&self, part: Part) -> &[u8] {
-        bytemuck::cast_slice(&self.blobs[part as usize])
-    }
-
-    fn open_keys(&self) -> Result<Keys<&[u8]>, Malformed> {
-        Keys::open(self.bytes(Part::Keys), self.shard)
-    }
-
-    /// Another blob of the same shard.
-    pub fn with(&self, words: Vec<u64>) -> Blob {
-        (self.shard.number, words)
-    }
-
-    /// The words of its keys, in ascending order.
-    pub fn keys<'r, const N: usize>(&self, room: &'r Room) -> Result<Pile<'r, u64>, BuildError> {
-        let stored = self.open_keys().map_err(changed)?;
-        let mut words = Pile::zeroed(room, N * stored.count() as usize)?;
-        let (keys, mut slot) = (words.as_chunks_mut::<N>().0, 0);
-        for block in 0..stored.blocks() {
-            let keep = |key| (keys[slot], slot) = (narrow(key), slot + 1);
-            stored.each_in(block, keep).map_err(changed)?;
-        }
-        Ok(words)
-    }
-
-    pub fn scores<'r>(&self, room: &'r Room) -> Result<Pile<'r, i64>, BuildError> {
-        let stored = Listed::open(self.bytes(Part::Values)).map_err(changed)?;
-        let mut scores = Pile::zeroed(room, self.open_keys().map_err(changed)?.count() as usize)?;
-        for (score, slot) in scores.iter_mut().zip(0..) {
-            *score = stored.get(slot).map_err(changed)?;
-        }
-        Ok(scores)
-    }
-}
-
-#[cold]
-fn changed(_: Malformed) -> BuildError {
-    BuildError::WorkChanged
 }

@@ -1,53 +1,48 @@
-//! All that passes between shards.
-
-use retrotab::internal::prefetch;
+//! All that passes between the processes of a build.
 
 use crate::BuildError;
 
-/// Words for one shard of one tier.
+/// Words for the process that holds a shard.
 #[allow(missing_docs, reason = "an exchange only carries the fields")]
 pub struct Parcel {
-    pub tier: u64,
-    pub to: u32,
-    pub from: u32,
+    pub shard: u32,
+    /// Tells the receiver what the words are.
+    pub label: [u64; 2],
     pub words: Vec<u64>,
 }
 
-impl Parcel {
-    pub(super) fn address(&self) -> (u64, u32) {
-        (self.tier, self.to)
-    }
-
-    /// Starts to fetch its first words, after which the processor sees what is wanted.
-    #[inline]
-    pub(super) fn fetch(&self) {
-        (0..8).for_each(|line| prefetch(&self.words, 64 * line));
-    }
+/// Which process of a build this is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rank {
+    /// From 0. That one writes the table.
+    pub number: usize,
+    /// All the processes.
+    pub count: usize,
 }
 
-/// Each parcel. Another thread wrote them, so the next one is fetched meanwhile.
-pub(super) fn in_turn(parcels: &[Parcel]) -> impl Iterator<Item = &Parcel> {
-    parcels.iter().enumerate().map(|(nth, parcel)| {
-        parcels.get(nth + 1).inspect(|next| next.fetch());
-        parcel
-    })
-}
+impl Rank {
+    /// The number of the process that holds a shard, in every tier.
+    pub fn holder(self, shard: u32) -> usize {
+        shard as usize % self.count
+    }
 
-pub(super) fn words_in(parcels: &[Parcel]) -> usize {
-    parcels.iter().map(|parcel| parcel.words.len()).sum()
+    /// Whether a shard is this process's.
+    pub fn holds(self, shard: u32) -> bool {
+        self.holder(shard) == self.number
+    }
 }
 
 /// Joins the processes of a build. Each runs the whole solver on the shards that it holds, and all
-/// make the same calls in the same order, from the thread that started the build. The one that
-/// holds shard 0 writes the table. Once another has failed, a call gives [`BuildError::Stopped`].
+/// make the same calls in the same order, from the thread that started the build. Once another has
+/// failed, a call gives [`BuildError::Stopped`].
 pub trait Exchange {
-    /// Whether a shard is this process's, in every tier.
-    fn holds(&self, shard: u32) -> bool;
+    /// Which process this is.
+    fn rank(&self) -> Rank;
 
     /// Takes each parcel to the process that holds its shard, and returns those for this one.
     fn deliver(&self, parcels: Vec<Parcel>) -> Result<Vec<Parcel>, BuildError>;
 
-    /// The words of all processes, one's after another's, in the same order for each.
+    /// The words of all processes, in the order of their ranks.
     fn share(&self, words: Vec<u64>) -> Result<Vec<u64>, BuildError>;
 
     /// The last call, however the build went.
@@ -69,8 +64,11 @@ pub enum Conclusion {
 pub struct Alone;
 
 impl Exchange for Alone {
-    fn holds(&self, _: u32) -> bool {
-        true
+    fn rank(&self) -> Rank {
+        Rank {
+            number: 0,
+            count: 1,
+        }
     }
 
     fn deliver(&self, parcels: Vec<Parcel>) -> Result<Vec<Parcel>, BuildError> {

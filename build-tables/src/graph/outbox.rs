@@ -1,120 +1,127 @@
-//! Sorting what a task posts into parcels.
+//! Gathering one thread's messages, so that a mailbox is locked once for many of them.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use retrotab::internal::shards::MOST_SHARD_BITS;
+use retrotab::rules::Scoring;
 
-use retrotab::internal::prefetch;
-use retrotab::internal::shards::{MOST_SHARD_BITS, Shard};
-use rustc_hash::FxHashMap;
+use super::mailboxes::{List, Mailbox, Mailboxes};
+use super::message::{MOST_WORDS, Message};
+use crate::BuildError;
 
-use super::exchange::Parcel;
-use super::{SHARDS, TASK_WORDS};
+const SHARDS: usize = 1 << MOST_SHARD_BITS;
+/// A bin is emptied once it has so many words. All of a lane's bins then fit in the cache.
+const BIN_WORDS: usize = 116;
+/// Moves that reach more tiers than this at once are posted a few at a time.
+const MOST_LANES: usize = 12;
 
-/// What a parcel of a full task holds, with some to spare.
-const USUAL_WORDS: usize = 3 * TASK_WORDS / SHARDS as usize / 2;
-
-/// The memory of delivered parcels, which the next round fills again. To free it on one thread and
-/// ask for it on another would cost a tenth of the build's time.
-#[derive(Default)]
-pub struct Spares(Mutex<Vec<Vec<u64>>>);
-
-impl Spares {
-    pub fn keep(&self, parcels: Vec<Parcel>) {
-        let words = parcels.into_iter().map(|parcel| parcel.words);
-        self.lock()
-            .extend(words.filter(|words| words.capacity() == USUAL_WORDS));
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<Vec<u64>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+pub struct Outbox<'r, 'p> {
+    mail: &'r Mailboxes<'p>,
+    scoring: Scoring,
+    lanes: Vec<Lane<'p>>,
+    /// The lane that was posted to last.
+    latest: usize,
 }
 
-/// The parcels that one task is filling.
-pub struct Outbox<'s> {
-    /// A bin for each shard of each tier that has been posted to.
-    bins: Vec<Vec<u64>>,
-    first_bins: FxHashMap<u64, usize>,
-    /// The last tier posted to, and its first bin.
-    latest: Option<(u64, usize)>,
-    words: usize,
-    spares: &'s Spares,
+/// A bin for each shard of one list.
+struct Lane<'p> {
+    list: (List, u64),
+    lens: [u8; SHARDS],
+    bins: Vec<[u64; BIN_WORDS + MOST_WORDS]>,
+    /// The mailboxes that have been opened in this round.
+    mailboxes: Vec<Option<Mailbox<'p>>>,
 }
 
-impl<'s> Outbox<'s> {
-    pub(super) fn new(spares: &'s Spares) -> Self {
+impl<'r, 'p> Outbox<'r, 'p> {
+    pub fn new(mail: &'r Mailboxes<'p>, scoring: Scoring) -> Self {
         Outbox {
-            bins: Vec::new(),
-            first_bins: FxHashMap::default(),
-            latest: None,
-            words: 0,
-            spares,
+            mail,
+            scoring,
+            lanes: Vec::new(),
+            latest: 0,
         }
     }
 
-    /// Whether the task should end.
     #[inline(always)]
-    pub(super) fn is_full(&self) -> bool {
-        self.words >= TASK_WORDS
-    }
-
-    #[inline(always)]
-    pub(super) fn post_by_key(&mut self, tier: u64, key: u128, words: &[u64]) {
-        self.post(tier, Shard::of(key, MOST_SHARD_BITS).number, words);
-    }
-
-    #[inline(always)]
-    pub(super) fn post(&mut self, tier: u64, shard: u32, words: &[u64]) {
-        let first = match self.latest {
-            Some((latest, first)) if latest == tier => first,
-            _ => self.turn_to(tier),
+    pub fn post<M: Message>(
+        &mut self,
+        list: (List, u64),
+        shard: u32,
+        message: M,
+    ) -> Result<(), BuildError> {
+        let lane = match self.lanes.get_mut(self.latest) {
+            Some(lane) if lane.list == list => lane,
+            _ => {
+                self.turn_to(list)?;
+                &mut self.lanes[self.latest]
+            }
         };
-        let bin = &mut self.bins[first + shard as usize];
-        // There are too many bins for the processor to see that each is written in order.
-        prefetch(bin, 8 * bin.len() as u64 + 64);
-        if bin.capacity() - bin.len() >= words.len() {
-            bin.extend_from_slice(words);
-        } else {
-            Self::grow(bin, first, self.spares).extend_from_slice(words);
+        let shard = shard as usize % SHARDS;
+        let (len, width) = (usize::from(lane.lens[shard]), M::width(self.scoring));
+        // Copying a fixed number of words is quicker than copying the right number.
+        let longest = M::width(Scoring::Sum);
+        lane.bins[shard][len..len + longest].copy_from_slice(&message.pack()[..longest]);
+        lane.lens[shard] = (len + width) as u8;
+        match len + width < BIN_WORDS {
+            true => Ok(()),
+            false => lane.empty_bin(shard, self.mail),
         }
-        self.words += words.len();
-    }
-
-    /// Where moves reach many tiers, the bins of all but the first two start small.
-    #[cold]
-    #[inline(never)]
-    fn grow<'b>(bin: &'b mut Vec<u64>, first: usize, spares: &Spares) -> &'b mut Vec<u64> {
-        if bin.is_empty() && first < 2 * SHARDS as usize {
-            let spare = spares.lock().pop();
-            *bin = spare.unwrap_or_else(|| Vec::with_capacity(USUAL_WORDS));
-            bin.clear();
-        }
-        bin
     }
 
     #[inline(never)]
-    fn turn_to(&mut self, tier: u64) -> usize {
-        let first = *self.first_bins.entry(tier).or_insert(self.bins.len());
-        if first == self.bins.len() {
-            self.bins.resize_with(first + SHARDS as usize, Vec::new);
+    fn turn_to(&mut self, list: (List, u64)) -> Result<(), BuildError> {
+        if let Some(lane) = self.lanes.iter().position(|lane| lane.list == list) {
+            self.latest = lane;
+            return Ok(());
         }
-        self.latest = Some((tier, first));
-        first
-    }
-
-    pub(super) fn seal(mut self, from: u32) -> Vec<Parcel> {
-        let mut parcels = Vec::new();
-        for (tier, first) in self.first_bins {
-            let bins = (0..SHARDS).zip(&mut self.bins[first..]);
-            for (to, bin) in bins.filter(|(_, bin)| !bin.is_empty()) {
-                let words = std::mem::take(bin);
-                parcels.push(Parcel {
-                    tier,
-                    to,
-                    from,
-                    words,
+        self.latest = match self.lanes.iter().position(Lane::is_idle) {
+            Some(idle) => idle,
+            None if self.lanes.len() == MOST_LANES => (self.latest + 1) % MOST_LANES,
+            None => {
+                self.lanes.push(Lane {
+                    list,
+                    lens: [0; SHARDS],
+                    bins: vec![[0; _]; SHARDS],
+                    mailboxes: Vec::new(),
                 });
+                self.lanes.len() - 1
+            }
+        };
+        self.lanes[self.latest].flush(self.mail)?;
+        self.lanes[self.latest].list = list;
+        Ok(())
+    }
+
+    /// Hands over all that it holds, and lets go of the mailboxes.
+    pub fn flush(&mut self) -> Result<(), BuildError> {
+        (self.lanes.iter_mut()).try_for_each(|lane| lane.flush(self.mail))
+    }
+}
+
+impl<'p> Lane<'p> {
+    fn is_idle(&self) -> bool {
+        self.mailboxes.is_empty() && self.lens == [0; SHARDS]
+    }
+
+    #[inline(never)]
+    fn empty_bin(&mut self, shard: usize, mail: &Mailboxes<'p>) -> Result<(), BuildError> {
+        self.mailboxes.resize(SHARDS, None);
+        let mailbox = match &mut self.mailboxes[shard] {
+            Some(mailbox) => mailbox,
+            closed => closed.insert(mail.open(self.list.0.at(self.list.1, shard as u32))?),
+        };
+        let len = std::mem::take(&mut self.lens[shard]).into();
+        mailbox.lock().unwrap().extend(&self.bins[shard][..len])
+    }
+
+    fn flush(&mut self, mail: &Mailboxes<'p>) -> Result<(), BuildError> {
+        if self.is_idle() {
+            return Ok(());
+        }
+        for shard in 0..SHARDS {
+            if self.lens[shard] > 0 {
+                self.empty_bin(shard, mail)?;
             }
         }
-        parcels
+        self.mailboxes.clear();
+        Ok(())
     }
 }

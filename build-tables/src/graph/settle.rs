@@ -1,303 +1,227 @@
 //! Going down through the tiers, to work out the scores.
 //!
 //! Each move is posted to the shard of the position that it leads to. If that is in a higher tier,
-//! the move comes back as an *offer*: the score of playing it. A position keeps its best offer.
-//! A move [within] the tier stays there until its own score is known.
-//!
-//! [within]: super::within
-
-use std::collections::BTreeMap;
+//! the move comes back as an update with the score of playing it, and a position keeps its best. A
+//! move within the tier stays there as a link, for [retrograde analysis](super::retrograde).
 
 use retrotab::MAX_VALUE;
+use retrotab::any::Edge;
 use retrotab::rules::Scoring;
 
-use super::archive::{Archive, Part, Tier};
-use super::exchange::{Parcel, in_turn, words_in};
-use super::graph::{Batch, Graph, Tally, count, move_len, wide};
-use super::key_table::Lookup;
+use super::archive::{Archive, Part};
+use super::expand::Expander;
+use super::mailboxes::{List, Mailboxes};
+use super::message::{
+    Key, LINKED_SLOT_BITS, Link, Message, Move, Predecessor, SLOT_BITS, Update, narrow, shard_of, wide,
+};
 use super::outbox::Outbox;
-use super::room::Pile;
-use super::shards;
-use super::within::Links;
-use super::{Solver, TASK_POSITIONS};
-use crate::{BuildError, Fault};
+use super::retrograde::{NO_SCORE, OutDegrees, Retrograde, best_scores};
+use super::rounds::Rounds;
+use super::stored_shard::StoredShard;
+use super::tier::{Tally, Tier, count};
+use super::{cycle, encode};
+use crate::{BuildError, Fault, Progress};
 
-/// A shard of the tier that is being solved.
-pub struct Unsolved<'r, const N: usize> {
-    pub number: u32,
-    words: Pile<'r, u64>,
-    /// The best offer yet, for each position's mover.
-    pub scores: Pile<'r, i64>,
-    pub links: Links<'r>,
-    /// The positions whose moves have been posted.
-    weighed: usize,
-}
-
-/// For each shard of the tiers that moves lead to: the scores of a solved one, or else the slots.
-type Lookups<'r, const N: usize> = BTreeMap<(u64, u32), Lookup<'r, N>>;
-
-impl<const N: usize> Unsolved<'_, N> {
-    pub fn keys(&self) -> &[[u64; N]] {
-        self.words.as_chunks().0
-    }
-
-    fn due(&self) -> usize {
-        TASK_POSITIONS.min(self.scores.len() - self.weighed)
-    }
-
-    fn weigh(
-        &mut self,
-        graph: &Graph<'_, N>,
-        tier: u64,
-        mut out: Outbox<'_>,
-    ) -> Result<(usize, Vec<Parcel>), BuildError> {
-        let slots = self.weighed..self.weighed + self.due();
-        let batch = Batch {
-            tier,
-            first_slot: slots.start,
-            keys: &self.words.as_chunks().0[slots.clone()],
-            scores: &mut self.scores[slots.clone()],
-            open: self.links.open.get_mut(slots).unwrap_or_default(),
-        };
-        let weighed = graph.weigh(batch, &mut out)?;
-        self.weighed += weighed;
-        Ok((weighed, out.seal(self.number)))
-    }
-
-    fn take_offers(&mut self, parcels: &[Parcel]) {
-        let scores = &mut *self.scores;
-        for parcel in in_turn(parcels) {
-            for &[slot, offer] in parcel.words.as_chunks().0 {
-                scores[slot as usize] = scores[slot as usize].max(offer as i64);
-            }
-        }
-    }
-}
-
-/// The two words of an offer: a slot and a score. The move has this `origin` and `step` for its
-/// last words, and leads to a position that has the score `rest`.
-#[inline(always)]
-pub fn offer(scoring: Scoring, origin: u64, step: u64, rest: i64) -> [u64; 2] {
-    let keeps_turn = origin % 2 == 1;
-    let rest = if keeps_turn {
-        rest
-    } else {
-        rest.wrapping_neg()
-    };
-    [origin / 2, scoring.through(step as i64, rest) as u64]
-}
-
-/// Turns a parcel of moves, whose keys have given way to scores, into the offers that answer it.
-fn answer<const N: usize>(parcel: &mut Parcel, scoring: Scoring, tier: u64) {
-    let (words, len) = (&mut parcel.words, move_len(N, scoring));
-    let moves = words.len() / len;
-    // The commonest case has a loop that can use vectors.
-    if N == 1 && scoring == Scoring::Outcome {
-        for each in words.as_chunks_mut().0 {
-            *each = offer(Scoring::Outcome, each[1], 0, each[0] as i64);
-        }
-    } else {
-        for nth in 0..moves {
-            let each = &words[nth * len..][..len];
-            let offer = offer(scoring, each[N], each[len - 1], each[0] as i64);
-            words[2 * nth..][..2].copy_from_slice(&offer);
-        }
-        words.truncate(2 * moves);
-    }
-    (parcel.tier, parcel.to, parcel.from) = (tier, parcel.from, parcel.to);
-}
-
-impl<'r, const N: usize> Solver<'r, '_, N> {
-    /// Leaves the scores of every tier in the archive.
-    pub(super) fn settle(&mut self, archive: &mut Archive) -> Result<(), BuildError> {
-        let (mut lookups, mut tiers) = (Lookups::new(), archive.tiers().rev().peekable());
-        while let Some(tier) = tiers.next() {
-            let done = self.progress.done + tier.positions;
-            if !tier.is_solved() {
-                let mut shards = self.load(&tier, archive, &mut lookups)?;
-                self.weigh(&tier, archive, &mut shards, &lookups)?;
-                let reach = tiers.peek().map_or(&[][..], |next| &next.reach);
-                lookups.retain(|(number, _), _| *number != tier.number && reach.contains(number));
-                if tier.has_moves_within() {
-                    self.settle_within(&tier, &mut shards)?;
-                }
-                let kept = reach.contains(&tier.number).then_some(&mut lookups);
-                self.store_scores(tier, shards, archive, kept)?;
-            }
-            self.progress.done = done;
-            self.report()?;
-        }
-        Ok(())
-    }
-
-    /// Writes a solved tier, and adds it to the lookups if they are given.
-    fn store_scores(
-        &mut self,
-        mut tier: Tier,
-        shards: Vec<Unsolved<'r, N>>,
-        archive: &mut Archive,
-        lookups: Option<&mut Lookups<'r, N>>,
-    ) -> Result<(), BuildError> {
-        let (graph, room, vectors) = (self.graph, self.room, self.site.context.vectors);
-        let is_kept = lookups.is_some();
-        let solved = self.each_shard(shards, |shard| {
-            let (scores, mut tally) = (&*shard.scores, Tally::default());
-            for (&score, &key) in scores.iter().zip(shard.keys()) {
-                if score.unsigned_abs() > MAX_VALUE as u64 {
-                    return Err(graph.broken(wide(key), Fault::ValueTooLarge));
-                }
-                count(&mut tally, score);
-            }
-            let lookup = is_kept.then(|| Lookup::of(room, vectors, &shard.words, scores));
-            let lookup = lookup
-                .transpose()?
-                .map(|it| ((tier.number, shard.number), it));
-            Ok((tally, (shard.number, shards::listed(scores)), lookup))
-        })?;
-        let (tallies, blobs, made): (Vec<_>, Vec<_>, Vec<_>) = solved.into_iter().collect();
-        if let Some(lookups) = lookups {
-            lookups.extend(made.into_iter().flatten());
-        }
-        let tally = self.sum(tallies.into_iter())?;
-        tier.tally = std::array::from_fn(|nth| tier.tally[nth] + tally[nth]);
-        archive.write(tier, Part::Values, blobs, &mut self.site)
-    }
-
-    /// Reads a tier's keys, and makes the lookups that its moves need.
-    fn load(
-        &mut self,
-        tier: &Tier,
-        archive: &mut Archive,
-        lookups: &mut Lookups<'r, N>,
-    ) -> Result<Vec<Unsolved<'r, N>>, BuildError> {
-        let (room, vectors) = (self.room, self.site.context.vectors);
-        let loaded = Vec::from_iter(lookups.keys().map(|&(number, _)| number));
-        let loaded = self.site.exchange.share(loaded)?;
-        for &number in tier
-            .reach
-            .iter()
-            .filter(|&it| *it != tier.number && !loaded.contains(it))
-        {
-            let higher = archive
-                .tier(number)
-                .cloned()
-                .ok_or(BuildError::WorkChanged)?;
-            let stored = archive.read(&higher, &[Part::Keys, Part::Values], &mut self.site)?;
-            lookups.extend(self.each_shard(stored, |stored| {
-                let (keys, scores) = (stored.keys::<N>(room)?, stored.scores(room)?);
-                let lookup = Lookup::of(room, vectors, &keys, &scores)?;
-                Ok(((number, stored.shard.number), lookup))
-            })?);
-        }
-        let stored = archive.read(tier, &[Part::Keys], &mut self.site)?;
-        let loaded = self.each_shard(stored, |stored| {
-            let (number, words) = (stored.shard.number, stored.keys::<N>(room)?);
-            let (len, is_linked) = (words.len() / N, tier.has_moves_within());
-            let slots = is_linked.then(|| Lookup::of(room, vectors, &words, &[]));
-            let shard = Unsolved {
-                number,
-                scores: Pile::zeroed(room, len)?,
-                links: Links::new(room, tier, if is_linked { len } else { 0 })?,
-                words,
-                weighed: 0,
+/// Leaves the scores of every tier in the archive.
+pub fn settle<const N: usize>(
+    rules: &Expander<'_, N>,
+    archive: &mut Archive,
+    rounds: &mut Rounds,
+) -> Result<(), BuildError> {
+    for place in (0..archive.tiers().len()).rev() {
+        let tier = &archive.tiers()[place].clone();
+        let done = rounds.progress.done + tier.positions;
+        if !archive.is_solved(tier) {
+            let (mail, scoring) = (rounds.mail, rules.scoring());
+            let retrograde = tier.has_moves_within().then(|| Retrograde::new(tier, scoring, mail));
+            let settling = Settling {
+                rules,
+                tier,
+                mail,
+                retrograde: retrograde.transpose()?,
             };
-            Ok((
-                shard,
-                slots
-                    .transpose()?
-                    .map(|slots| ((tier.number, number), slots)),
-            ))
-        })?;
-        let (shards, slots): (_, Vec<_>) = loaded.into_iter().unzip();
-        lookups.extend(slots.into_iter().flatten());
-        Ok(shards)
+            settling.run(archive, rounds)?;
+        }
+        rounds.progress.done = done;
+        rounds.report()?;
+    }
+    Ok(())
+}
+
+/// The work on one tier. Each step goes on until its list is empty, so a build that resumes passes
+/// over the steps that were done.
+struct Settling<'t, 'p, const N: usize> {
+    rules: &'t Expander<'t, N>,
+    tier: &'t Tier,
+    mail: &'p Mailboxes<'p>,
+    /// It is there if the tier has moves within it.
+    retrograde: Option<Retrograde<'p>>,
+}
+
+impl<'p, const N: usize> Settling<'_, 'p, N> {
+    fn run(&self, archive: &mut Archive, rounds: &mut Rounds<'p, '_>) -> Result<(), BuildError> {
+        let (tier, mail) = (self.tier, self.mail);
+        if mail.take(List::Settling.at(tier.number, 0)).is_none() {
+            for shard in rounds.batches(tier.shards()).flatten() {
+                mail.extend(List::Unexpanded.at(tier.number, shard), &[0])?;
+            }
+        }
+        self.post_moves(archive, rounds)?;
+        self.resolve_moves(archive, rounds)?;
+        if let Some(retrograde) = &self.retrograde {
+            retrograde.run(rounds, |rounds| self.pause(rounds))?;
+            if self.rules.scoring() == Scoring::Sum {
+                cycle::refuse(self.rules, tier, retrograde, archive, rounds)?;
+            }
+        }
+        self.store_scores(archive, rounds)
     }
 
-    /// Posts every move of a tier, and takes the offers of those that leave it.
-    fn weigh(
-        &mut self,
-        tier: &Tier,
-        archive: &Archive,
-        shards: &mut [Unsolved<'r, N>],
-        lookups: &Lookups<'r, N>,
-    ) -> Result<(), BuildError> {
-        let (graph, scoring, done) = (self.graph, self.graph.scoring(), self.progress.done);
-        let missing = |key: [u64; N]| graph.broken(wide(key), Fault::Unsteady);
-        let reach = tier.reach.iter().filter_map(|&number| archive.tier(number));
-        let shards_in = BTreeMap::from_iter(reach.map(|tier| (tier.number, tier.shards())));
-        let mut weighed = 0;
-        while weighed < tier.unfinished {
-            let tasks = shards.iter_mut().filter(|shard| shard.due() > 0);
-            let tasks = Vec::from_iter(tasks.take(self.round_len()));
-            let positions: usize = tasks.iter().map(|shard| shard.due()).sum();
-            let posted = self.each(tasks, 4 * positions, |shard| {
-                let (weighed, mut parcels) =
-                    shard.weigh(graph, tier.number, Outbox::new(&self.spares))?;
-                for parcel in &mut parcels {
-                    parcel.to %= shards_in.get(&parcel.tier).unwrap_or(&1);
-                }
-                Ok(([weighed as u64], parcels))
-            })?;
-            let (counts, posted): (Vec<_>, _) = posted.into_iter().unzip();
+    fn pause(&self, rounds: &mut Rounds) -> Result<(), BuildError> {
+        rounds.pause(|save| {
+            save(List::Settling.at(self.tier.number, 0), &[0])?;
+            self.retrograde.as_ref().map_or(Ok(()), |it| it.stash(save))
+        })
+    }
 
-            let mut moves = self.deliver(posted)?;
-            let words = words_in(&moves);
-            let within = moves.partition_point(|parcel| parcel.tier <= tier.number);
-            let tasks = moves.chunk_by_mut(|a, b| a.address() == b.address());
-            self.each(tasks.collect(), words, |parcels| {
-                let lookup = lookups.get(&parcels[0].address());
-                let mut parcels = parcels.iter_mut().peekable();
-                while let Some(parcel) = parcels.next() {
-                    parcels.peek().inspect(|next| next.fetch());
-                    let first = std::array::from_fn(|nth| parcel.words[nth]);
-                    let lookup = lookup.ok_or_else(|| missing(first))?;
-                    lookup
-                        .translate(&mut parcel.words, move_len(N, scoring))
-                        .map_err(missing)?;
-                    if parcel.tier != tier.number {
-                        answer::<N>(parcel, scoring, tier.number);
-                    }
-                }
-                Ok(())
+    fn post_moves(&self, archive: &mut Archive, rounds: &mut Rounds<'p, '_>) -> Result<(), BuildError> {
+        let (tier, done, mut expanded) = (self.tier, rounds.progress.done, 0);
+        while rounds.lowest(List::Unexpanded)?.is_some() {
+            let inboxes = rounds.take(List::Unexpanded, tier.number, 4 * tier.shard_len());
+            let stored = archive.read(tier, &inboxes.shards(), rounds)?;
+            let counts = rounds.run(stored, inboxes.work, |stored, outbox| {
+                self.expand(&stored, outbox).map(|count| [count as u64])
             })?;
-            let offers = self.deliver(vec![moves.split_off(within)])?;
-            self.hand_out(shards, &moves, |shard, moves| {
-                shard.links.add::<N>(moves, scoring)
-            })?;
-            self.hand_out(shards, &offers, |shard, offers| {
-                shard.take_offers(offers);
-                Ok(())
-            })?;
-
-            self.spares.keep(moves);
-            self.spares.keep(offers);
-
-            weighed += self.sum(counts.into_iter())?[0];
-            let share = crate::Progress::of_slots(weighed, tier.unfinished, tier.positions);
-            self.progress.done = done + share.done;
-            self.report()?;
+            expanded += rounds.sum(counts)?[0];
+            // Posting the moves is about half of a tier's work.
+            let share = Progress::of_slots(expanded, 2 * tier.unfinished, tier.positions);
+            rounds.progress.done = done + share.done;
+            self.pause(rounds)?;
         }
         Ok(())
     }
 
-    /// Hands each shard its parcels, which are in the order of their addresses.
-    pub(super) fn hand_out(
-        &self,
-        shards: &mut [Unsolved<'r, N>],
-        mut parcels: &[Parcel],
-        work: impl Fn(&mut Unsolved<'r, N>, &[Parcel]) -> Result<(), BuildError> + Sync,
-    ) -> Result<(), BuildError> {
-        let words = words_in(parcels);
-        let tasks = shards.iter_mut().filter_map(|shard| {
-            let count = parcels.partition_point(|parcel| parcel.to <= shard.number);
-            Some((
-                shard,
-                parcels.split_off(..count).filter(|own| !own.is_empty())?,
-            ))
-        });
-        self.each(tasks.collect(), words, |(shard, parcels)| {
-            work(shard, parcels)
-        })
-        .map(drop)
+    /// Scores a shard's positions by their moves that end the game, and posts their other moves.
+    /// Returns the count of positions.
+    fn expand(&self, stored: &StoredShard, outbox: &mut Outbox) -> Result<usize, BuildError> {
+        let (scoring, budget) = (self.rules.scoring(), self.mail.pager.budget);
+        let (tier, shard, len) = (self.tier.number, stored.shard.number, stored.count()?);
+        let is_linked = self.retrograde.is_some();
+        if len >> if is_linked { LINKED_SLOT_BITS } else { SLOT_BITS } > 0 {
+            let positions = self.tier.unfinished;
+            return Err(BuildError::TierTooLarge { tier, positions });
+        }
+        let mut degrees = OutDegrees::new(if is_linked { len } else { 0 }, scoring, budget)?;
+        let _memory = budget.borrow((len * size_of::<Key<N>>()) as u64)?;
+        self.rules.look_ahead(&stored.keys()?, |slot, node, edges| {
+            let mover = node.mover;
+            let ending = edges.iter().filter(|edge| edge.to.kind.has_result());
+            let scores = ending.map(|it| scoring.through(it.score, scoring.of_result(it.to.result)));
+            let best = match node.kind.has_result() {
+                true => Some(mover.orient(scoring.of_result(node.result))),
+                false => scores.map(|score| mover.orient(score)).max(),
+            };
+            if let Some(score) = best {
+                outbox.post((List::Updates, tier), shard, Update { slot, score })?;
+                // No move can beat one that wins at once.
+                if scoring.counts_plies() && score > 0 {
+                    return Ok(());
+                }
+            }
+            let mut within = 0;
+            for Edge { score, to } in edges.iter().filter(|edge| !edge.to.kind.has_result()) {
+                let from = Predecessor {
+                    shard,
+                    slot,
+                    keeps_turn: to.mover == mover,
+                    step: mover.orient(*score),
+                };
+                let message = Move::<N> {
+                    to: narrow(to.key),
+                    from,
+                };
+                outbox.post((List::Moves, to.tier), shard_of(to.key), message)?;
+                within += u64::from(to.tier == tier);
+            }
+            if is_linked {
+                degrees.add(slot, within);
+            }
+            Ok(())
+        })?;
+        if let Some(retrograde) = &self.retrograde {
+            *retrograde.degrees(shard) = degrees;
+        }
+        Ok(len)
+    }
+
+    /// Turns each move into an update or a link.
+    fn resolve_moves(&self, archive: &mut Archive, rounds: &mut Rounds<'p, '_>) -> Result<(), BuildError> {
+        let (rules, scoring, vectors) = (self.rules, self.rules.scoring(), rounds.site.context.vectors);
+        let (budget, width) = (rounds.budget, Link::width(scoring));
+        while let Some(number) = rounds.lowest(List::Moves)? {
+            let is_reached = |_: &&Tier| self.tier.reach.binary_search(&number).is_ok();
+            let Some(target) = archive.tier(number).filter(is_reached).cloned() else {
+                return Err(rules.stray_move(rounds.take(List::Moves, number, 0).spools));
+            };
+            rounds.fold(List::Moves, number, target.shards())?;
+            let inboxes = rounds.take(List::Moves, number, target.shard_len());
+            let stored = archive.read(&target, &inboxes.shards(), rounds)?;
+            let tasks = Vec::from_iter(inboxes.spools.into_iter().zip(stored));
+            let retrograde = self.retrograde.as_ref().filter(|_| number == self.tier.number);
+            rounds.run(tasks, inboxes.work, |((shard, moves), stored), outbox| {
+                let bytes = stored.bytes_to_resolve::<N>()?;
+                let Some(retrograde) = retrograde else {
+                    let (_memory, list) = (budget.borrow(bytes)?, (List::Updates, self.tier.number));
+                    return stored.resolve(rules, vectors, moves, |from, rest| {
+                        outbox.post(list, from.shard, from.update(scoring, rest))
+                    });
+                };
+                let words = moves.len() / Move::<N>::width(scoring) * width;
+                let _memory = budget.borrow(bytes + 16 * words as u64)?;
+                let mut links = Vec::with_capacity(words);
+                stored.resolve(rules, vectors, moves, |from, slot| {
+                    let slot = slot as u32;
+                    (Link { slot, from }.pack().iter().take(width)).for_each(|&word| links.push(word));
+                    Ok(())
+                })?;
+                retrograde.store_links(shard, &links)
+            })?;
+            self.pause(rounds)?;
+        }
+        Ok(())
+    }
+
+    fn store_scores(&self, archive: &mut Archive, rounds: &mut Rounds) -> Result<(), BuildError> {
+        let (mut tier, scoring, mut tallies) = (self.tier.clone(), self.rules.scoring(), Vec::new());
+        let list = match self.retrograde {
+            Some(_) => List::Settled,
+            None => List::Updates,
+        };
+        for shards in rounds.batches(tier.shards()) {
+            let stored = archive.read(&tier, &shards, rounds)?;
+            let solved = rounds.run(stored, tier.unfinished as usize, |stored, _| {
+                let (shard, len, mut tally) = (stored.shard.number, stored.count()?, Tally::default());
+                let _memory = self.mail.pager.budget.borrow(32 * len as u64)?;
+                let updates = self.mail.take(list.at(tier.number, shard));
+                let mut scores = best_scores(updates, len, scoring)?;
+                for (slot, score) in scores.iter_mut().enumerate() {
+                    if *score == NO_SCORE && scoring.counts_plies() {
+                        *score = 0;
+                    } else if score.unsigned_abs() > MAX_VALUE as u64 {
+                        let key = wide(stored.keys::<N>()?[slot]);
+                        return Err(self.rules.broken(key, Fault::ValueTooLarge));
+                    }
+                    count(&mut tally, *score);
+                }
+                Ok((tally, (shard, encode::listed(&scores))))
+            })?;
+            let (counted, blobs): (Vec<_>, _) = solved.into_iter().unzip();
+            tallies.extend(counted);
+            archive.append(blobs, rounds)?;
+            rounds.report()?;
+        }
+        let tally = rounds.sum(tallies)?;
+        tier.tally = std::array::from_fn(|nth| tier.tally[nth] + tally[nth]);
+        archive.commit(tier, Part::Values, rounds)
     }
 }

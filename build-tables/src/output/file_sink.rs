@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use super::sync::Syncer;
-use super::{Journal, Paths, Sink, work_file};
+use super::{Journal, Paths, Sink, Spill, work_file};
 use crate::BuildError;
 use crate::cost::HUGE_PAGE;
 
@@ -169,6 +169,10 @@ impl Sink for FileSink {
 
     fn check_disk(&self, more: u64) -> Result<(), BuildError> {
         self.paths.check_disk(self.len + more)
+    }
+
+    fn spill(&self) -> Spill {
+        Spill::Beside(self.paths.spill(0))
     }
 
     fn scratch(&mut self) -> Result<(Box<dyn Sink>, Option<Journal>), BuildError> {

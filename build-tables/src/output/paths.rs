@@ -15,6 +15,7 @@ use crate::{BuildError, machine};
 /// The suffix of the work files in which a `tiny` build keeps its keys.
 const KEYS: &str = "-keys";
 
+#[derive(Clone)]
 pub struct Paths {
     pub(super) table: PathBuf,
     pub(super) partial: PathBuf,
@@ -30,6 +31,11 @@ impl Paths {
     /// The paths of a second table that a build of this one works in.
     pub(super) fn scratch(&self) -> Paths {
         Paths::with_suffix(&self.table, KEYS)
+    }
+
+    /// The paths in which one process of a build keeps what does not fit in its memory.
+    pub fn spill(&self, rank: usize) -> Paths {
+        Paths::with_suffix(&self.table, &format!("-spill{rank}"))
     }
 
     fn with_suffix(table: &Path, suffix: &str) -> Paths {
@@ -62,11 +68,14 @@ impl Paths {
         // The folder may not be listable. The plain journal goes last, because it holds the lock.
         suffixes.extend([KEYS.into(), String::new()]);
         for suffix in suffixes {
-            let pair = Paths::with_suffix(&self.table, &suffix);
-            for path in [&pair.partial, &pair.journal] {
-                if pair.check_ours(path).is_ok() {
-                    let _ = fs::remove_file(path);
-                }
+            Paths::with_suffix(&self.table, &suffix).remove_pair();
+        }
+    }
+
+    pub(super) fn remove_pair(&self) {
+        for path in [&self.partial, &self.journal] {
+            if self.check_ours(path).is_ok() {
+                let _ = fs::remove_file(path);
             }
         }
     }

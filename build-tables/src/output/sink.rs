@@ -1,6 +1,6 @@
 //! Where a table's bytes go.
 
-use super::Journal;
+use super::{Journal, Overflow, Spill};
 use crate::{BuildError, machine};
 
 /// A table's size is not known in advance, so one in memory checks the free memory each time that it
@@ -33,7 +33,12 @@ pub trait Sink {
 
     /// A place for a second table, which lasts until this one is finished or given up.
     fn scratch(&mut self) -> Result<(Box<dyn Sink>, Option<Journal>), BuildError> {
-        Ok((Box::new(Vec::new()), None))
+        Ok((Box::new(Overflow::default()), None))
+    }
+
+    /// Where the solver puts what does not fit in memory.
+    fn spill(&self) -> Spill {
+        Spill::usual()
     }
 }
 
@@ -65,8 +70,8 @@ impl Sink for Vec<u8> {
     }
 }
 
-/// Takes a table that will never be read.
-pub struct Nowhere;
+/// Takes a table that will never be read. The solver spills to the place that it holds.
+pub struct Nowhere(pub Spill);
 
 impl Sink for Nowhere {
     fn append(&mut self, _: &[u8]) -> Result<(), BuildError> {
@@ -79,6 +84,10 @@ impl Sink for Nowhere {
 
     fn read_at(&mut self, _: u64, _: &mut [u8]) -> Result<(), BuildError> {
         Err(BuildError::WorkChanged)
+    }
+
+    fn spill(&self) -> Spill {
+        self.0.clone()
     }
 
     fn truncate(&mut self, _: u64) -> Result<(), BuildError> {

@@ -121,7 +121,7 @@ impl SyncedFile {
 }
 
 /// A file system that cannot sync at all does not fail the build.
-fn sync(file: &File) -> io::Result<()> {
+pub(super) fn sync(file: &File) -> io::Result<()> {
     let synced = match file.sync_all() {
         // On macOS `sync_all` also flushes the drive's cache, which an SMB share cannot do.
         #[cfg(unix)]

@@ -13,21 +13,17 @@
 //! total even rises at every step where the bound is above 0, so endless play cannot leave a gain
 //! outstanding. Hence the mover expects at least the lower bound, and by the second at most the upper.
 
-use fearless_simd::Level;
 use retrotab::any::{AnyGame, Edge, Expansion, Kind, Node, Position};
 use retrotab::internal::shards::Tiers;
 use retrotab::rules::Scoring;
 use retrotab::{AnyTable, Encoding};
 use rustc_hash::FxHashMap;
 
-use super::VerifyError;
+use super::{VerifyError, check_counts};
 use crate::BuildError;
-use crate::context::BuildContext;
 use crate::graph::expected::{Certificate, Precision};
-use crate::graph::{self, Alone, Goal, Site};
-use crate::output::Writer;
-use crate::progress::Watcher;
-use crate::workers::Workers;
+use crate::graph::{self, Goal, Job, Site};
+use crate::output::{Overflow, Writer};
 
 /// The lower and the upper bound on a value for its mover, in the units of a certificate.
 type Interval = (i128, i128);
@@ -55,18 +51,17 @@ pub fn check_one_step(table: &AnyTable<'_>, position: Position) -> Result<(), Ve
 }
 
 /// Proves the table of a game with dice.
-pub fn prove(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
-    let (game, file, summary) = (table.rules(), table.file(), table.by_key()?.summary());
+pub fn prove(table: &AnyTable<'_>, site: Site<'_>) -> Result<(), VerifyError> {
+    let (game, error) = (table.rules(), table.by_key()?.summary().error);
     let extra_starts = &Result::<Vec<_>, _>::from_iter(table.added_starts())?;
-    let table = Tiers::of(table.source())?;
-    let (step, error) = (table.step()?, summary.error);
-    let (workers, mut failure) = (Workers::new(None), None);
+    let stored = Tiers::of(table.source())?;
+    let (step, workers, mut failure) = (stored.step()?, site.context.workers, None);
     let (mut tally, mut unfinished) = ([0; 3], 0);
     let mut add = |counts: [u64; 3]| (0..3).for_each(|nth| tally[nth] += counts[nth]);
     let mut inspect = |certificate: &Certificate<'_>, report: &mut dyn FnMut() -> _| {
         add(certificate.finished);
         unfinished += certificate.keys.len() as u64;
-        let work = |keys| check(game, certificate, keys, table, error);
+        let work = |keys| check(game, certificate, keys, stored, error);
         workers.stream(certificate.keys.chunks(KEYS_A_TASK), 4, work, |counts| {
             add(counts.map_err(|wrong| {
                 failure = Some(wrong);
@@ -75,45 +70,16 @@ pub fn prove(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), Veri
             report()
         })
     };
-    let site = Site {
-        context: BuildContext {
-            workers: &workers,
-            vectors: Level::new(),
-            watcher: &mut |progress| watcher(progress),
-        },
-        exchange: &Alone,
+    let (name, mut keys) = (game.identity().name, Overflow::default());
+    let job = Job {
         extra_starts,
         tolerance: Some(Precision { step, error }.tolerance_of_proof()),
-        force: false,
+        keyed: &mut Writer::new(name, [].into_iter(), Encoding::Fast, &mut keys, None),
+        goal: Goal::Bounds(&mut inspect),
     };
-    let (name, mut keys) = (game.identity().name, Vec::new());
-    let mut writer = Writer::new(name, [].into_iter(), Encoding::Fast, &mut keys, None);
-    let solved = graph::solve(game, Goal::Bounds(&mut writer, &mut inspect), site);
-    let positions = solved.map_err(|error| match error {
-        BuildError::Stopped => failure.unwrap_or(VerifyError::Stopped),
-        BuildError::Game(error) => error.into(),
-        error => VerifyError::NoBounds(Box::new(error)),
-    })?;
-
-    let stored = match file.encoding() {
-        Encoding::Tiny => unfinished,
-        _ => table.stored_keys()?,
-    };
-    let counts = [
-        ("positions", positions, file.positions()),
-        ("unfinished positions", unfinished, stored),
-        ("wins", tally[0], summary.wins),
-        ("draws", tally[1], summary.draws),
-        ("losses", tally[2], summary.losses),
-    ];
-    match counts.into_iter().find(|count| count.1 != count.2) {
-        Some((what, expected, found)) => Err(VerifyError::WrongCount {
-            what,
-            expected,
-            found,
-        }),
-        None => Ok(()),
-    }
+    let solved = graph::solve(game, job, site);
+    let positions = solved.map_err(|error| failure.unwrap_or_else(|| error.into()))?;
+    check_counts(table, positions, unfinished, tally)
 }
 
 /// Checks the positions of some of a certificate's keys against a table with this `error`. Returns

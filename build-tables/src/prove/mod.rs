@@ -15,16 +15,22 @@ mod reached;
 
 use std::ops::{ControlFlow, Range};
 
-use retrotab::any::{AnyIndex, Position};
+use fearless_simd::Level;
+use retrotab::any::{self, AnyIndex, Position};
 use retrotab::built_in::BuiltInGame;
 use retrotab::internal::block::StoredBlocks;
+use retrotab::internal::header;
+use retrotab::internal::shards::Tiers;
 use retrotab::internal::{BitPatterns, Playable, Random, Recomputed};
 use retrotab::rules::Scoring;
-use retrotab::{AnyTable, Side, Table, Worth, tictactoe};
+use retrotab::{AnyTable, Encoding, Side, Table, Worth, tictactoe};
 
-use crate::Progress;
+use crate::context::BuildContext;
+use crate::graph::{self, Alone, Exchange, Site};
+use crate::output::Spill;
 use crate::progress::Watcher;
 use crate::workers::Workers;
+use crate::{BuildError, Progress};
 use blocks::Blocks;
 use boards::StoredBoards;
 
@@ -73,8 +79,9 @@ pub enum VerifyError {
     },
     #[error("the bounds that were found for position {position} do not follow from the rules")]
     BoundUnproven { position: String },
-    #[error("cannot find the bounds that would prove the table: {0}")]
-    NoBounds(Box<crate::BuildError>),
+    /// The rules break their contract, or the memory or the disk ran out.
+    #[error("cannot go through the game: {0}")]
+    Unfinished(Box<BuildError>),
     #[error("the proof was stopped")]
     Stopped,
     #[error("the table counts {found} {what}, but the rules give {expected}; build it again")]
@@ -85,6 +92,17 @@ pub enum VerifyError {
     },
     #[error("not enough memory to go through the positions: it ran out after {listed} of them")]
     NotEnoughMemory { listed: u64 },
+}
+
+impl From<BuildError> for VerifyError {
+    fn from(error: BuildError) -> VerifyError {
+        match error {
+            BuildError::Stopped => VerifyError::Stopped,
+            BuildError::Game(error) => error.into(),
+            BuildError::Outgrown { found, .. } => VerifyError::NotEnoughMemory { listed: found },
+            error => VerifyError::Unfinished(Box::new(error)),
+        }
+    }
 }
 
 fn in_words(worth: Worth, mover: Side) -> String {
@@ -115,14 +133,33 @@ pub fn verify_deep<G: Playable + Sync>(
     mut watcher: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<(), VerifyError> {
     table.verify()?;
-    G::with_erased(table, |table| prove_all(table, &mut watcher))?
+    G::with_erased(table, |table| prove_all(table, None, &Alone, &mut watcher))?
 }
 
-fn prove_all(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
+/// Proves the values of a table whose checksums hold. For a game from rules, that keeps within a cap
+/// on the `memory`, and is shared with the other processes of an `exchange`.
+pub(crate) fn prove_all(
+    table: &AnyTable<'_>,
+    memory: Option<u64>,
+    exchange: &dyn Exchange,
+    watcher: &mut Watcher<'_>,
+) -> Result<(), VerifyError> {
     let Some(index) = table.index() else {
+        let site = Site {
+            context: BuildContext {
+                workers: &graph::workers(None, memory),
+                vectors: Level::new(),
+                watcher: &mut |progress| watcher(progress),
+            },
+            exchange,
+            memory,
+            spill: Spill::usual(),
+            force: false,
+            job: any::digest(&table.file().as_bytes()[..header::LEN]) as u64,
+        };
         return match table.scoring() {
-            Scoring::Expected => expected::prove(table, watcher),
-            _ => reached::prove(table, watcher),
+            Scoring::Expected => expected::prove(table, site),
+            _ => reached::prove(table, site),
         };
     };
     // Some tables of the built-in games have a quicker proof of their own.
@@ -142,6 +179,35 @@ fn prove_all(table: &AnyTable<'_>, watcher: &mut Watcher<'_>) -> Result<(), Veri
             prove_blocks(&typed, Blocks::of_staircase(&typed), watcher)
         }
         _ => prove_index(table, index, watcher),
+    }
+}
+
+/// Compares what a table from rules says of its positions with what a proof has counted.
+fn check_counts(
+    table: &AnyTable<'_>,
+    positions: u64,
+    unfinished: u64,
+    [wins, draws, losses]: [u64; 3],
+) -> Result<(), VerifyError> {
+    let (file, summary) = (table.file(), table.by_key()?.summary());
+    let stored = match file.encoding() {
+        Encoding::Tiny => unfinished,
+        _ => Tiers::of(table.source())?.stored_keys()?,
+    };
+    let counts = [
+        ("positions", positions, file.positions()),
+        ("unfinished positions", unfinished, stored),
+        ("wins", wins, summary.wins),
+        ("draws", draws, summary.draws),
+        ("losses", losses, summary.losses),
+    ];
+    match counts.into_iter().find(|count| count.1 != count.2) {
+        Some((what, expected, found)) => Err(VerifyError::WrongCount {
+            what,
+            expected,
+            found,
+        }),
+        None => Ok(()),
     }
 }
 

@@ -86,6 +86,7 @@ def solve(
     *,
     record: bool = False,
     tolerance: float | None = None,
+    memory: int | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
     force: bool = False,
@@ -103,6 +104,8 @@ def solve(
         record: Whether to store every state's text, drawing and moves, so that the table can be
             played without the rules. That is refused past a million states.
         tolerance: In a game with dice, the greatest error of a value. None is 1e-7 of their range.
+        memory: The most bytes for the solver, which does the rest of its work on disk. The states
+            and their moves stay in memory all the same, and `limit` caps those.
         progress: Called now and then with the positions done and those found: first as the rules
             are asked for their moves, and then as they are solved.
         path, threads, force: As for `build_staircase`, but a stopped build starts afresh.
@@ -114,7 +117,7 @@ def solve(
     limit = _MOST_KEYS if limit is None else min(at_least(0, "limit", limit), _MOST_KEYS)
     # Rules need not be safe to call from other threads, and the GIL would let only one run.
     threads = 1 if threads is None else min(threads, 1)
-    build = _build(path, None, threads, progress, force, tolerance)
+    build = _build(path, None, threads, progress, force, tolerance, memory)
     return RulesTable(_native.RulesTable.solve(rules, scoring, limit, record, build), rules, path)
 
 
@@ -125,9 +128,11 @@ def _build(
     progress: Progress | None,
     force: bool,
     tolerance: float | None = None,
+    memory: int | None = None,
 ) -> _native.Build:
     threads = 0 if threads is None else at_least(1, "threads", threads)
-    return _native.Build(path, encoding, threads, progress, force, tolerance)
+    memory = None if memory is None else at_least(1, "memory", memory)
+    return _native.Build(path, encoding, threads, progress, force, tolerance, memory)
 
 
 def _matrix(name: str, scores: ArrayLike) -> Integers:

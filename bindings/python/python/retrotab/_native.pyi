@@ -125,6 +125,7 @@ class Build:
         progress: Callable[[int, int], object] | None,
         force: bool,
         tolerance: float | None,
+        memory: int | None,
     ) -> Build: ...
     @staticmethod
     def check_staircase_size(rows: int, columns: int) -> None: ...

@@ -17,3 +17,25 @@ where
 pub fn sides(has_boards: bool) -> Vec<&'static str> {
     ["o", "x", "first", "second"][if has_boards { 0 } else { 2 }..].to_vec()
 }
+
+/// Reads a size such as `800M` or `1.5GB`. The units are decimal, as those in messages are.
+pub fn memory_size(text: &str) -> Result<u64, String> {
+    const LEAST: f64 = 32e6;
+    let text = text.trim().to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = match unit.trim_end_matches('B') {
+        "" => Some(1.0),
+        "K" => Some(1e3),
+        "M" => Some(1e6),
+        "G" => Some(1e9),
+        "T" => Some(1e12),
+        "MI" => Some(1024f64.powi(2)),
+        "GI" => Some(1024f64.powi(3)),
+        _ => None,
+    };
+    match unit.zip(number.trim().parse::<f64>().ok()) {
+        Some((unit, number)) if number * unit >= LEAST => Ok((number * unit) as u64),
+        Some(_) => Err("expected at least 32M".into()),
+        None => Err("expected a size such as 800M or 2G".into()),
+    }
+}

@@ -36,7 +36,7 @@ pub use fold::Folder;
 use iteration::{Iteration, Unsolved};
 use rows::{Part, RowMaker};
 use slots::Slots;
-pub use table::{Certificate, Inspector};
+pub use table::{Certificate, Inspector, find_bounds, settle};
 pub use tolerance::Precision;
 use tolerance::Tolerance;
 
@@ -253,15 +253,6 @@ impl<'d> DiceSolver<'d> {
                         Unsolved::Stopped(error) => error.into(),
                     }
                 })?;
-                if std::env::var_os("DICE").is_some() && slots.len() > 1000 {
-                    eprintln!(
-                        "{} slots, {} terms, {} sweeps, margin {margin} gap {:e}",
-                        slots.len(),
-                        iteration.terms,
-                        iteration.sweeps,
-                        self.tolerance.widest_gap
-                    );
-                }
                 cyclic -= 1;
                 let mut can_stall = |slack| {
                     stalling::can_stall(equations, slots, (bounds, scale), slack, &mut is_in)

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use retrotab::internal::shards::{BOUND, Shard};
 
 use super::{DiceSolver, Precision, SolvedTier, Tolerance, bounds};
-use crate::graph::archive::{Archive, Part, Tier};
-use crate::graph::graph::{Tally, count, wide};
-use crate::graph::{Solver, shards};
+use crate::graph::archive::{Archive, Part};
+use crate::graph::encode;
+use crate::graph::message::wide;
+use crate::graph::rounds::Rounds;
+use crate::graph::tier::{Tally, Tier, count};
 use crate::output::Writer;
 use crate::{BuildError, Progress};
 
@@ -47,111 +49,110 @@ impl Precision {
     }
 }
 
-impl<const N: usize> Solver<'_, '_, N> {
-    /// Leaves the values of every tier in the archive. The step depends on all of them, so none is
-    /// written until all are known.
-    pub(in crate::graph) fn settle_expected(
-        &mut self,
-        archive: &mut Archive,
-    ) -> Result<Precision, BuildError> {
-        let shard_bits =
-            BTreeMap::from_iter(archive.tiers().map(|it| (it.number, it.shard_bits())));
-        let mut values = BTreeMap::new();
-        let tolerance = self.find_bounds(archive, &mut |certificate, _| {
-            let (bits, tier) = (
-                shard_bits[&certificate.tier],
-                &certificate.solved[&certificate.tier],
-            );
-            let mut shards = vec![Vec::new(); 1 << bits];
-            for (&key, &bounds) in certificate.keys.iter().zip(&*tier.bounds) {
-                let value = tier.scale.real(bounds::nearest_zero(bounds));
-                shards[Shard::of(key, bits).number as usize].push(value);
-            }
-            shards.iter_mut().for_each(Vec::shrink_to_fit);
-            values.insert(certificate.tier, shards);
-            Ok(())
+/// Leaves the values of every tier in the archive. The step depends on all of them, so none is
+/// written until all are known.
+pub fn settle<const N: usize>(
+    archive: &mut Archive,
+    tolerance: Option<f64>,
+    rounds: &mut Rounds,
+) -> Result<Precision, BuildError> {
+    let tiers = archive.tiers().to_vec();
+    let (mut unsolved, mut values) = (tiers.iter().rev(), Vec::new());
+    let tolerance = find_bounds::<N>(archive, tolerance, rounds, &mut |certificate, _| {
+        let bits = unsolved.next().map_or(0, Tier::shard_bits);
+        let (tier, mut shards) = (&certificate.solved[&certificate.tier], vec![vec![]; 1 << bits]);
+        for (&key, &bounds) in certificate.keys.iter().zip(&*tier.bounds) {
+            let value = tier.scale.real(bounds::nearest_zero(bounds));
+            shards[Shard::of(key, bits).number as usize].push(value);
+        }
+        shards.iter_mut().for_each(Vec::shrink_to_fit);
+        values.push(shards);
+        Ok(())
+    })?;
+    let precision = tolerance.precision(rounds.game)?;
+
+    for (mut tier, shards) in tiers.into_iter().zip(values.into_iter().rev()) {
+        // A stopped build may have written it.
+        if archive.is_solved(&tier) {
+            continue;
+        }
+        let shards = Vec::from_iter((0..).zip(shards));
+        let written = rounds.run(shards, tier.unfinished as usize, |(shard, values), _| {
+            let steps = values.iter().map(|it| (it / precision.step).round() as i64);
+            let (steps, mut tally) = (Vec::from_iter(steps), Tally::default());
+            steps.iter().for_each(|&steps| count(&mut tally, steps));
+            Ok((tally, (shard, encode::listed(&steps))))
         })?;
-        let precision = tolerance.precision(self.graph.game)?;
+        let (tallies, blobs): (Vec<_>, _) = written.into_iter().unzip();
+        tier.tally = rounds.sum(tallies.into_iter().chain([tier.tally]))?;
+        archive.append(blobs, rounds)?;
+        archive.commit(tier, Part::Values, rounds)?;
+        rounds.report()?;
+    }
+    Ok(precision)
+}
 
-        for (mut tier, shards) in archive.tiers().zip(values.into_values()) {
-            // A stopped build may have written it.
-            if tier.is_solved() {
-                continue;
+/// Solves every tier, from the last, and shows each to `inspect`.
+pub fn find_bounds<const N: usize>(
+    archive: &mut Archive,
+    tolerance: Option<f64>,
+    rounds: &mut Rounds,
+    inspect: &mut Inspector<'_>,
+) -> Result<Tolerance, BuildError> {
+    let tiers = archive.tiers().to_vec();
+    let cyclic_tiers = tiers.iter().filter(|it| it.has_moves_within()).count();
+    let workers = rounds.site.context.workers;
+    let mut solver = DiceSolver::new(rounds.game, workers, tolerance, cyclic_tiers);
+    // The lowest tier that has moves into each.
+    let mut last_user = BTreeMap::new();
+    for tier in tiers.iter().rev() {
+        last_user.extend(tier.reach.iter().map(|&reached| (reached, tier.number)));
+    }
+    let mut kept_values = 0;
+    for tier in tiers.iter().rev() {
+        let keys = sorted_keys::<N>(archive, tier, rounds)?;
+        let (done, has_moves_within) = (rounds.progress.done, tier.has_moves_within());
+        solver.solve(tier.number, &keys, has_moves_within, &mut |keys, bytes| {
+            let share = Progress::of_slots(keys as u64, tier.unfinished, tier.positions);
+            rounds.progress.done = done + share.done;
+            rounds.progress.memory = Some(kept_values + bytes);
+            if let Err(available) = rounds.budget.admit_in_all(kept_values + bytes) {
+                let (tier, positions) = (tier.number, tier.unfinished);
+                return Err(BuildError::DiceOutgrown {
+                    tier,
+                    positions,
+                    available,
+                });
             }
-            let written =
-                self.each_shard(Vec::from_iter((0..).zip(shards)), |(shard, values)| {
-                    let steps = values
-                        .iter()
-                        .map(|value| (value / precision.step).round() as i64);
-                    let (steps, mut tally) = (Vec::from_iter(steps), Tally::default());
-                    steps.iter().for_each(|&steps| count(&mut tally, steps));
-                    Ok((tally, (shard, shards::listed(&steps))))
-                })?;
-            let (tallies, blobs): (Vec<_>, _) = written.into_iter().unzip();
-            tier.tally = self.sum(tallies.into_iter().chain([tier.tally]))?;
-            archive.write(tier, Part::Values, blobs, &mut self.site)?;
-        }
-        Ok(precision)
+            rounds.site.context.report(rounds.progress)
+        })?;
+        rounds.progress.done = done + tier.positions;
+        let certificate = Certificate {
+            tier: tier.number,
+            keys: &keys,
+            finished: tier.tally,
+            solved: &solver.solved,
+        };
+        let report = &mut || rounds.site.context.report(rounds.progress);
+        inspect(&certificate, report)?;
+        report()?;
+        kept_values += tier.unfinished * size_of::<f64>() as u64;
+        let is_needed = |number| last_user.get(&number).is_some_and(|&it| it < tier.number);
+        solver.solved.retain(|&number, _| is_needed(number));
     }
+    Ok(solver.tolerance)
+}
 
-    /// Solves every tier, from the last, and shows each to `inspect`.
-    pub(in crate::graph) fn find_bounds(
-        &mut self,
-        archive: &mut Archive,
-        inspect: &mut Inspector<'_>,
-    ) -> Result<Tolerance, BuildError> {
-        let cyclic_tiers = archive.tiers().filter(Tier::has_moves_within).count();
-        let (game, workers) = (self.graph.game, self.site.context.workers);
-        let mut solver = DiceSolver::new(game, workers, self.site.tolerance, cyclic_tiers);
-        // The lowest tier that has moves into each.
-        let mut last_user = BTreeMap::new();
-        for tier in archive.tiers().rev() {
-            last_user.extend(tier.reach.iter().map(|&reached| (reached, tier.number)));
-        }
-        let mut kept_values = 0;
-        for tier in archive.tiers().rev() {
-            let keys = self.sorted_keys(archive, &tier)?;
-            let (done, has_moves_within) = (self.progress.done, tier.has_moves_within());
-            solver.solve(tier.number, &keys, has_moves_within, &mut |keys, bytes| {
-                let share = Progress::of_slots(keys as u64, tier.unfinished, tier.positions);
-                self.progress.done = done + share.done;
-                self.progress.memory = Some(kept_values + bytes);
-                if let Err(available) = self.room.admit_in_all(kept_values + bytes) {
-                    let (tier, positions) = (tier.number, tier.unfinished);
-                    return Err(BuildError::DiceOutgrown {
-                        tier,
-                        positions,
-                        available,
-                    });
-                }
-                self.site.context.report(self.progress)
-            })?;
-            self.progress.done = done + tier.positions;
-            let certificate = Certificate {
-                tier: tier.number,
-                keys: &keys,
-                finished: tier.tally,
-                solved: &solver.solved,
-            };
-            inspect(&certificate, &mut || {
-                self.site.context.report(self.progress)
-            })?;
-            self.site.context.report(self.progress)?;
-            kept_values += tier.unfinished * size_of::<f64>() as u64;
-            let is_needed = |number| last_user.get(&number).is_some_and(|&it| it < tier.number);
-            solver.solved.retain(|&number, _| is_needed(number));
-        }
-        Ok(solver.tolerance)
+fn sorted_keys<const N: usize>(
+    archive: &mut Archive,
+    tier: &Tier,
+    rounds: &Rounds,
+) -> Result<Vec<u128>, BuildError> {
+    let mut keys = Vec::with_capacity(tier.unfinished as usize);
+    for stored in archive.read(tier, &Vec::from_iter(0..tier.shards()), rounds)? {
+        keys.extend(stored.keys::<N>()?.into_iter().map(wide));
     }
-
-    fn sorted_keys(&mut self, archive: &mut Archive, tier: &Tier) -> Result<Vec<u128>, BuildError> {
-        let mut keys = Vec::with_capacity(tier.unfinished as usize);
-        for stored in archive.read(tier, &[Part::Keys], &mut self.site)? {
-            let words = stored.keys::<N>(self.room)?;
-            keys.extend(words.as_chunks::<N>().0.iter().map(|&key| wide(key)));
-        }
-        // This sort merges the shards' runs.
-        keys.sort();
-        Ok(keys)
-    }
+    // This sort merges the shards' runs.
+    keys.sort();
+    Ok(keys)
 }

@@ -1,4 +1,4 @@
-//! A hash table of one shard's keys. It takes keys by the parcel, and asks for each one's memory
+//! A hash table of one shard's keys. It takes keys by the page, and asks for each one's memory
 //! well before it needs it, which the standard table cannot do.
 //!
 //! A key lies in the first *bucket* from its hash on that has room. A bucket's four slots are
@@ -9,8 +9,7 @@
 use fearless_simd::{Level, Simd, SimdBase, SimdMask, u64x4};
 use retrotab::internal::prefetch;
 
-use super::room::{Pile, Room};
-use crate::BuildError;
+use super::message::Key;
 use crate::simd::dispatch;
 
 /// So many waits for memory overlap.
@@ -19,52 +18,42 @@ const CACHE_LINE: usize = 64;
 
 type Row = [u64; 4];
 
-/// The slots of a table for so many keys.
-pub fn slots_for(capacity: usize) -> usize {
-    (capacity + capacity / 2).next_multiple_of(4) + 8
-}
-
 /// For keys of `N` words, which each carry `EXTRA` more.
-pub struct KeyTable<'r, const N: usize, const EXTRA: usize> {
-    words: Pile<'r, u64>,
+pub struct HashTable<const N: usize, const EXTRA: usize> {
+    words: Vec<u64>,
     /// The words before the first bucket, which starts a cache line.
     skipped: usize,
     /// The number of the last bucket.
     last: usize,
     has_zero: bool,
     vectors: Level,
-    /// The most keys that it may be given.
-    pub capacity: usize,
 }
 
-impl<'r, const N: usize, const EXTRA: usize> KeyTable<'r, N, EXTRA> {
+impl<const N: usize, const EXTRA: usize> HashTable<N, EXTRA> {
     const ROWS: usize = N + EXTRA;
 
-    pub fn new(room: &'r Room, vectors: Level, capacity: usize) -> Result<Self, BuildError> {
-        let slots = slots_for(capacity);
-        let words = Pile::<u64>::zeroed(room, slots * Self::ROWS + CACHE_LINE / 8)?;
-        Ok(KeyTable {
+    /// It may be given up to so many keys.
+    pub fn new(vectors: Level, capacity: usize) -> Self {
+        let slots = (capacity + capacity / 2).next_multiple_of(4) + 8;
+        let words = vec![0_u64; slots * Self::ROWS + CACHE_LINE / 8];
+        HashTable {
             skipped: words.as_ptr().addr().wrapping_neg() % CACHE_LINE / 8,
             words,
             last: slots / 4 - 1,
             has_zero: false,
             vectors,
-            capacity,
-        })
+        }
     }
 
-    /// Adds the keys in `words`. For each, `visit` is told its number, its key and whether it is
+    /// Adds keys. For each, `visit` is told its number, its key and whether it is
     /// new, and gives the words that it carries.
     #[inline(always)]
     fn insert(
         &mut self,
-        words: &[u64],
+        keys: &[Key<N>],
         mut visit: impl FnMut(usize, [u64; N], bool) -> [u64; EXTRA],
     ) {
-        let (rows, keys) = (
-            self.words[self.skipped..].as_chunks_mut().0,
-            words.as_chunks().0,
-        );
+        let rows = self.words[self.skipped..].as_chunks_mut().0;
         let (last, has_zero) = (self.last, &mut self.has_zero);
         dispatch!(self.vectors, simd => {
             let mut homes = [0; AHEAD];
@@ -132,45 +121,42 @@ impl<'r, const N: usize, const EXTRA: usize> KeyTable<'r, N, EXTRA> {
     }
 }
 
-/// The keys that have been seen.
-pub type KeySet<'r, const N: usize> = KeyTable<'r, N, 0>;
+pub type KeySet<const N: usize> = HashTable<N, 0>;
 
-impl<const N: usize> KeySet<'_, N> {
-    /// Adds the keys in `words`. Copies the new ones to `fresh`, which is as long, and counts them.
-    pub fn add(&mut self, words: &[u64], fresh: &mut [[u64; N]]) -> usize {
-        let mut count = 0;
-        self.insert(words, |_, key, is_new| {
-            if let Some(next) = fresh.get_mut(count) {
-                *next = key;
-            }
+impl<const N: usize> KeySet<N> {
+    /// Adds keys, and pushes those that are new onto `fresh`.
+    pub fn add(&mut self, keys: &[Key<N>], fresh: &mut Vec<Key<N>>) {
+        let mut count = fresh.len();
+        fresh.resize(count + keys.len(), [0; N]);
+        let places = &mut fresh[..];
+        // Whether a key is new cannot be predicted, so each is written, and only a new one kept.
+        self.insert(keys, |_, key, is_new| {
+            places[count] = key;
             count += usize::from(is_new);
             []
         });
-        count
+        fresh.truncate(count);
     }
 }
 
 /// A number for each key.
-pub type Lookup<'r, const N: usize> = KeyTable<'r, N, 1>;
+pub type Lookup<const N: usize> = HashTable<N, 1>;
 
-impl<'r, const N: usize> Lookup<'r, N> {
+impl<const N: usize> Lookup<N> {
     /// Each key gets its score, or with none given, its place among the keys.
-    pub fn of(
-        room: &'r Room,
-        vectors: Level,
-        keys: &[u64],
-        scores: &[i64],
-    ) -> Result<Self, BuildError> {
-        let mut table = Self::new(room, vectors, keys.len() / N)?;
+    pub fn of(vectors: Level, keys: &[Key<N>], scores: Vec<i64>) -> Self {
+        let mut table = Self::new(vectors, keys.len());
         table.insert(keys, |nth, _, _| {
             [scores.get(nth).map_or(nth as u64, |&score| score as u64)]
         });
-        Ok(table)
+        table
     }
 
-    /// Cuts `words` into records that each start with a key, and puts that key's number in place of
-    /// its first word. The error is a key that is missing.
-    pub fn translate(&self, words: &mut [u64], record_len: usize) -> Result<(), [u64; N]> {
+    /// Cuts `words` into records that each start with a key, and fills `numbers` with those of the
+    /// keys. The error is a key that is missing.
+    pub fn find_all(&self, words: &[u64], record_len: usize, numbers: &mut Vec<u64>) -> Result<(), Key<N>> {
+        numbers.resize(words.len() / record_len, 0);
+        let numbers = &mut numbers[..];
         let (rows, last) = (self.words[self.skipped..].as_chunks().0, self.last);
         let key_at =
             |words: &[u64], nth: usize| words.get(nth * record_len..)?.first_chunk().copied();
@@ -193,7 +179,7 @@ impl<'r, const N: usize> Lookup<'r, N> {
                 if !is_there {
                     return Err(key);
                 }
-                words[nth * record_len] = rows[row + N][slot];
+                numbers[nth] = rows[row + N][slot];
                 nth += 1;
             }
             Ok(())
