@@ -172,7 +172,8 @@ impl Opponent {
                 sum.saturating_add(mover.orient(error))
             }
             Worth::Expected(mean) => {
-                let doubt = (best.real() - worst.real()).abs() * 4.0 / f64::from(horizon);
+                // Dice often leave two moves, and only a doubt wider than their gap can swap them.
+                let doubt = (best.real() - worst.real()).abs() * 6.0 / f64::from(horizon);
                 Scoring::of_mean(mean + (self.random.fraction() - 0.5) * doubt)
             }
             _ => 0,

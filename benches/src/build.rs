@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use retrotab::Game;
 use retrotab::staircase::{Staircase, Table};
-use retrotab::{Game, GridGame};
 use retrotab_benches::{grid, grid_text, profiles};
 use retrotab_build::search::{Method, Search, Searchable};
 use retrotab_build::{ByteCount, verify_sample};

@@ -66,7 +66,9 @@ pub enum BuildError {
     },
     #[error("a game with dice cannot be solved over MPI; build it in one process")]
     DiceOnSeveralMachines,
-    #[error("rank {rank} {difference}, unlike rank 0; start the same program with the same arguments on every machine")]
+    #[error(
+        "rank {rank} {difference}, unlike rank 0; start the same program with the same arguments on every machine"
+    )]
     RanksDiffer {
         rank: usize,
         difference: &'static str,

@@ -5,7 +5,7 @@ use pyo3::{FromPyObject, PyErr, PyResult};
 use retrotab::Table;
 use retrotab::built_in::BuiltIn;
 use retrotab::tictactoe::Convention;
-use retrotab_build::analysis::{Dataset, AnalysisError, Tally, check_room};
+use retrotab_build::analysis::{AnalysisError, Dataset, Tally, check_room};
 
 use crate::errors::{Raise, in_batch};
 use crate::watch::Watch;

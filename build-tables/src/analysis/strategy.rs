@@ -7,7 +7,6 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use retrotab::any::{AnyMove, Kind, Label, Position, Written};
-use retrotab::internal::Playable;
 use retrotab::rules::Scoring;
 use retrotab::{AnyTable, Error, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,7 +16,10 @@ use super::trail::Reached;
 use super::{AnalysisError, Found};
 use crate::Progress;
 
-/// A strategy is taken to grow by this factor with each ply that is left,
+/// The plies, and the positions in all, that are searched to tell which move adds least.
+const LOOKAHEAD: u32 = 64;
+const MOST_TREES: usize = 1 << 16;
+/// Past those, a strategy is taken to grow by this factor with each ply that is left,
 const GROWTH: f64 = 1.5;
 /// and a draw or a game for points to have so many plies left.
 const FAR: u32 = 24;
@@ -65,6 +67,7 @@ pub fn strategy<'a>(
         digests: FxHashSet::default(),
         waiting: VecDeque::new(),
         widths: Vec::new(),
+        trees: FxHashMap::default(),
     };
     search.meet(Reached::start(
         from.position.clone(),
@@ -76,9 +79,7 @@ pub fn strategy<'a>(
         report(&mut watcher, met - search.waiting.len() as u64, met)?;
         search.check_size(at.plies as usize)?;
         if !search.is_ours(&at.position) {
-            for step in table.game().steps(&at.position)? {
-                search.meet(at.then(step.action, step.next))?;
-            }
+            at.successors(table)?.try_for_each(|it| search.meet(it))?;
         } else if let Some(play) = search.choose(&at.position)? {
             search.meet(at.then(play.action, play.next.clone()))?;
             advice.push((at, play));
@@ -110,6 +111,8 @@ struct Search<'t, 'a> {
     waiting: VecDeque<Reached>,
     /// How many were first met at each ply.
     widths: Vec<usize>,
+    /// What [`Search::least_tree`] has found.
+    trees: FxHashMap<(u128, Side), f64>,
 }
 
 impl<'a> Search<'_, 'a> {
@@ -160,7 +163,7 @@ impl<'a> Search<'_, 'a> {
         }
     }
 
-    fn choose(&self, position: &Position) -> Result<Option<AnyMove<'a>>, Error> {
+    fn choose(&mut self, position: &Position) -> Result<Option<AnyMove<'a>>, Error> {
         let mut best = Vec::from_iter(self.table.best_moves(position.clone())?);
         let (mut chosen, mut least) = (0, f64::INFINITY);
         for (nth, each) in best.iter().enumerate().filter(|_| best.len() > 1) {
@@ -176,17 +179,43 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// About how many positions the strategy gains if it leads here.
-    fn added_by(&self, position: &Position) -> Result<f64, Error> {
+    fn added_by(&mut self, position: &Position) -> Result<f64, Error> {
         if !self.is_new(position) {
             return Ok(0.0);
         }
         let (mut added, mut replies) = (1.0, FxHashSet::default());
         for reply in self.table.moves(position.clone())? {
             if self.is_new(&reply.next) && replies.insert(self.id(&reply.next)) {
-                let plies = reply.value.plies().map_or(FAR, |plies| plies.min(FAR));
-                added += (0..plies).fold(1.0, |size, _| size * GROWTH);
+                added += self.least_tree(&reply, LOOKAHEAD)?;
             }
         }
         Ok(added)
+    }
+
+    /// The size of the least strategy after a move, if no positions were shared. Where that takes too
+    /// long to find, it is guessed from the plies that are left.
+    fn least_tree(&mut self, played: &AnyMove<'a>, lookahead: u32) -> Result<f64, Error> {
+        let (position, id) = (&played.next, self.id(&played.next));
+        if position.node().kind.has_result() {
+            return Ok(0.0);
+        } else if let Some(&known) = self.trees.get(&id) {
+            return Ok(known);
+        } else if lookahead == 0 || self.trees.len() >= MOST_TREES {
+            let plies = played.value.plies().map_or(FAR, |plies| plies.min(FAR));
+            return Ok((0..plies).fold(1.0, |size, _| size * GROWTH));
+        }
+        // A line that comes back here adds nothing.
+        self.trees.insert(id, 0.0);
+        let (table, is_ours) = (self.table, self.is_ours(position));
+        let (mut least, mut sum) = (f64::INFINITY, 0.0);
+        for each in table.moves(position.clone())? {
+            if each.best || !is_ours {
+                let size = self.least_tree(&each, lookahead - 1)?;
+                (least, sum) = (least.min(size), sum + size);
+            }
+        }
+        let size = if is_ours { 1.0 + least } else { sum };
+        self.trees.insert(id, size);
+        Ok(size)
     }
 }

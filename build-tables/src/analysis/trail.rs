@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use retrotab::any::Position;
+use retrotab::internal::Playable;
 use retrotab::{AnyTable, Error};
 
 /// A longer trail is forgotten, or the texts of a long game would grow with the square of its length.
 const LONGEST: u32 = 1000;
+/// So is one through a position with more moves, since each text would have to name them all.
+const WIDEST: usize = 1000;
 
 /// A position that answers a question.
 #[derive(Clone, Debug)]
@@ -43,7 +46,18 @@ impl Reached {
         }
     }
 
-    /// The position that a move from this one leads to.
+    /// The positions that its moves lead to.
+    pub fn successors(&self, table: &AnyTable<'_>) -> Result<impl Iterator<Item = Reached>, Error> {
+        let steps = table.game().steps(&self.position)?;
+        let is_narrow = steps.size_hint().0 <= WIDEST;
+        Ok(steps.map(move |step| {
+            let mut next = self.then(step.action, step.next);
+            next.trail = next.trail.filter(|_| is_narrow);
+            next
+        }))
+    }
+
+    /// The position that one move leads to.
     pub fn then(&self, action: usize, position: Position) -> Reached {
         let before = self.trail.clone().filter(|_| self.plies < LONGEST);
         Reached {

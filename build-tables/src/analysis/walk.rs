@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use retrotab::internal::Playable;
 use retrotab::{AnyTable, Error};
 use rustc_hash::FxHashSet;
 
@@ -95,11 +94,11 @@ impl Walk {
     ) -> Result<Vec<Reached>, Error> {
         let (mut unseen, mut keys) = (Vec::new(), FxHashSet::default());
         for from in task.iter().filter(|from| !self.is_last(from)) {
-            for step in table.game().steps(&from.position)? {
-                let node = step.next.node();
+            for next in from.successors(table)? {
+                let node = next.position.node();
                 let tier = self.tiers.get(&self.tier_of(node.tier, now));
                 if tier.is_none_or(|tier| !tier.seen.contains(&node.key)) && keys.insert(node.key) {
-                    unseen.push(from.then(step.action, step.next));
+                    unseen.push(next);
                 }
             }
         }

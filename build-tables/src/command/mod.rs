@@ -23,11 +23,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
+use crate::graph::Alone;
 #[doc(hidden)]
 pub use own_game::Process;
 pub use own_game::{run, run_rules};
 pub use retrotab::Notation;
-use crate::graph::Alone;
 use shared::convention::{self, ConventionArgs};
 use shared::exit::{finish, refuse};
 use shared::table_path::Opener;

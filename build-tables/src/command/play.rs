@@ -46,6 +46,9 @@ pub struct Args<const HAS_BOARDS: bool> {
 pub fn run<const HAS_BOARDS: bool>(args: Args<HAS_BOARDS>, opener: &Opener<'_>) -> Result<()> {
     args.table.open(opener, |opened| {
         let start = opened.read(&args.position)?;
+        // A table that cannot answer says so before the first move.
+        opened.table.value(start.clone())?;
+        opened.table.best_move(start.clone())?;
         ensure!(
             !opened.is_puzzle() || (args.side.is_none() && args.level.is_none()),
             "a puzzle has no sides and no opponent, so it takes neither --as nor --level"

@@ -34,7 +34,9 @@ pub struct Args {
 
 pub fn run(args: Args, opener: &Opener<'_>, exchange: &dyn Exchange) -> Result<()> {
     match args.deep || args.sample.is_some() {
-        true => args.table.open(opener, |opened| args.prove(&opened.table, exchange)),
+        true => args
+            .table
+            .open(opener, |opened| args.prove(&opened.table, exchange)),
         false => {
             (args.table).with_file(|file| args.report(&check(AnyTable::try_from(file)?.file())?))
         }

@@ -97,7 +97,8 @@ impl<'a, 'w> Archive<'a, 'w> {
             label: [shard.into(), 0],
             words,
         };
-        let mut arrived = (rounds.site.exchange).deliver(blobs.into_iter().map(parcel).collect())?;
+        let mut arrived =
+            (rounds.site.exchange).deliver(blobs.into_iter().map(parcel).collect())?;
         arrived.sort_by_key(|parcel| parcel.label);
         if !rounds.site.force {
             let words = arrived.iter().map(|parcel| parcel.words.len() as u64);
@@ -111,7 +112,12 @@ impl<'a, 'w> Archive<'a, 'w> {
     }
 
     /// Ends a part whose blobs have all been appended.
-    pub fn commit(&mut self, tier: Tier, part: Part, rounds: &mut Rounds) -> Result<(), BuildError> {
+    pub fn commit(
+        &mut self,
+        tier: Tier,
+        part: Part,
+        rounds: &mut Rounds,
+    ) -> Result<(), BuildError> {
         let mut bounds = std::mem::take(&mut self.open_bounds);
         bounds.resize(tier.shards() as usize + 1, self.len());
         let note = [&tier.to_words()[..], &[part as u64], &bounds].concat();
@@ -165,7 +171,8 @@ impl<'a, 'w> Archive<'a, 'w> {
         }));
         for parcel in exchange.deliver(parcels)? {
             let nth = shards.iter().position(|&shard| shard == parcel.shard);
-            stored[nth.ok_or(BuildError::WorkChanged)?].blobs[parcel.label[0] as usize] = parcel.words;
+            stored[nth.ok_or(BuildError::WorkChanged)?].blobs[parcel.label[0] as usize] =
+                parcel.words;
         }
         Ok(stored)
     }

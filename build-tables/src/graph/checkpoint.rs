@@ -25,7 +25,11 @@ pub struct Checkpoint {
 }
 
 /// A hash of all that must be as it was for a checkpoint to hold. `None` if that cannot be known.
-pub fn tag(game: &dyn AnyGame, job: u64, exchange: &dyn Exchange) -> Result<Option<u64>, BuildError> {
+pub fn tag(
+    game: &dyn AnyGame,
+    job: u64,
+    exchange: &dyn Exchange,
+) -> Result<Option<u64>, BuildError> {
     let (signature, is_certain) = signature::of(game, job)?;
     Ok(is_certain.then(|| any::digest(&(signature, exchange.rank())) as u64))
 }

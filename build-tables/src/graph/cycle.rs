@@ -19,7 +19,7 @@ const SHOWN: usize = 12;
 pub fn refuse<const N: usize>(
     rules: &Expander<'_, N>,
     tier: &Tier,
-    retrograde: &Retrograde<'_>,
+    retrograde: &Retrograde<'_, '_>,
     archive: &mut Archive,
     rounds: &Rounds,
 ) -> Result<(), BuildError> {

@@ -133,7 +133,8 @@ pub fn next_tier<const N: usize>(
         return Ok(None);
     };
     let (number, before) = (counts.number, rounds.progress.total);
-    let most_candidates = rounds.budget.for_work() as usize / rounds.threads() / BYTES_A_CANDIDATE / 4;
+    let most_candidates =
+        rounds.budget.for_work() as usize / rounds.threads() / BYTES_A_CANDIDATE / 4;
     loop {
         rounds.progress.total = before + rounds.sum([[counts.positions]])?[0];
         if rounds.progress.total > before {
@@ -143,14 +144,18 @@ pub fn next_tier<const N: usize>(
             break;
         }
         let inboxes = rounds.take(List::Candidates, number, 0);
-        let found = rounds.run(inboxes.spools, inboxes.work, |(shard, mut candidates), outbox| {
-            if candidates.len() > most_candidates {
-                let part = candidates.split_off(most_candidates)?;
-                let rest = std::mem::replace(&mut candidates, part);
-                mail.merge(List::Candidates.at(number, shard), rest)?;
-            }
-            explore(rules, (number, shard), candidates, vectors, mail, outbox)
-        })?;
+        let found = rounds.run(
+            inboxes.spools,
+            inboxes.work,
+            |(shard, mut candidates), outbox| {
+                if candidates.len() > most_candidates {
+                    let part = candidates.split_off(most_candidates)?;
+                    let rest = std::mem::replace(&mut candidates, part);
+                    mail.merge(List::Candidates.at(number, shard), rest)?;
+                }
+                explore(rules, (number, shard), candidates, vectors, mail, outbox)
+            },
+        )?;
         found.iter().for_each(|found| counts.absorb(found));
     }
     mail.clear(List::Seen);
@@ -230,7 +235,10 @@ fn sorted_and_distinct<const N: usize>(
     Ok(keys)
 }
 
-fn drop_seen<const N: usize>(keys: &mut Vec<Key<N>>, run: &mut Spool<'_>) -> Result<(), BuildError> {
+fn drop_seen<const N: usize>(
+    keys: &mut Vec<Key<N>>,
+    run: &mut Spool<'_>,
+) -> Result<(), BuildError> {
     let mut is_new = vec![true; keys.len()];
     let key_of = |words: &[u64]| wide(Key::<N>::unpack(words));
     run.search(N, key_of, keys.iter().map(|&key| wide(key)), |nth, _| {

@@ -24,7 +24,8 @@ pub fn cost<const N: usize>(archive: &Archive, encoding: Encoding, rounds: &Roun
         let lookups = tasks * tier.shard_len() as u64 * 20 * (N as u64 + 1);
         let a_position = if scoring == Scoring::Sum { 9 } else { 1 };
         let links = tasks * 16 * (tier.moves >> tier.shard_bits());
-        lookups + u64::from(tier.has_moves_within()) * (tier.unfinished * a_position / ranks + links)
+        lookups
+            + u64::from(tier.has_moves_within()) * (tier.unfinished * a_position / ranks + links)
     });
     let unfinished: u64 = tiers.iter().map(|tier| tier.unfinished).sum();
     let keys = match encoding {

@@ -41,7 +41,8 @@ impl<'g, const N: usize> Expander<'g, N> {
     /// them leaves it to another to say so.
     #[cold]
     pub fn stray_move(&self, moves: Vec<(u32, Spool<'_>)>) -> BuildError {
-        let refuse = |words: &[u64]| Err(self.broken(wide(Key::<N>::unpack(words)), Fault::Unsteady));
+        let refuse =
+            |words: &[u64]| Err(self.broken(wide(Key::<N>::unpack(words)), Fault::Unsteady));
         let first = moves.into_iter().next();
         (first.and_then(|(_, moves)| moves.drain(refuse).err())).unwrap_or(BuildError::Stopped)
     }
@@ -58,7 +59,8 @@ impl<'g, const N: usize> Expander<'g, N> {
         let scoring = self.game.identity().scoring;
         self.each(keys, false, |nth, node, edges| {
             let key = wide(keys[nth as usize]);
-            (self.check(scoring, tier, key, node, edges)).map_err(|fault| self.broken(key, fault))?;
+            (self.check(scoring, tier, key, node, edges))
+                .map_err(|fault| self.broken(key, fault))?;
             visit(node, edges)
         })
     }
@@ -99,7 +101,14 @@ impl<'g, const N: usize> Expander<'g, N> {
     }
 
     #[inline(always)]
-    fn check(&self, scoring: Scoring, tier: u64, key: u128, node: &Node, edges: &[Edge]) -> Result<(), Fault> {
+    fn check(
+        &self,
+        scoring: Scoring,
+        tier: u64,
+        key: u128,
+        node: &Node,
+        edges: &[Edge],
+    ) -> Result<(), Fault> {
         let is_too_large = |number: i64| number.unsigned_abs() > MAX_VALUE as u64;
         if node.key != key {
             let (expected, found) = (key, node.key);

@@ -154,7 +154,12 @@ impl<const N: usize> Lookup<N> {
 
     /// Cuts `words` into records that each start with a key, and fills `numbers` with those of the
     /// keys. The error is a key that is missing.
-    pub fn find_all(&self, words: &[u64], record_len: usize, numbers: &mut Vec<u64>) -> Result<(), Key<N>> {
+    pub fn find_all(
+        &self,
+        words: &[u64],
+        record_len: usize,
+        numbers: &mut Vec<u64>,
+    ) -> Result<(), Key<N>> {
         numbers.resize(words.len() / record_len, 0);
         let numbers = &mut numbers[..];
         let (rows, last) = (self.words[self.skipped..].as_chunks().0, self.last);

@@ -78,7 +78,9 @@ pub enum Goal<'g, 'w> {
 
 /// Starts so many threads, or fewer if they would take over a quarter of the memory.
 pub fn workers(threads: Option<NonZero<usize>>, memory: Option<u64>) -> Workers {
-    let affordable = memory.map_or(usize::MAX, |cap| (cap / MEMORY_A_THREAD / 4).max(1) as usize);
+    let affordable = memory.map_or(usize::MAX, |cap| {
+        (cap / MEMORY_A_THREAD / 4).max(1) as usize
+    });
     let wanted = Workers::wanted(threads).min(affordable);
     Workers::fitting(wanted, |threads| 4 * MEMORY_A_THREAD * threads as u64)
 }
@@ -137,10 +139,19 @@ fn solve_with<const N: usize>(
     let mail = Mailboxes::new(&pager, exchange.rank());
     let mut rounds = Rounds::new(rules.game, site, &mail)?;
     rounds.archived_parts = archive.parts;
-    let has_checkpoint = checkpoint.map(|it| it.restore(&mail)).transpose()?.is_some();
-    discover::discover(rules, job.extra_starts, has_checkpoint, &mut archive, &mut rounds)
-        .and_then(|()| reach(job.goal, rules, job.tolerance, archive, &mut rounds))
-        .map_err(|error| rounds.explain(error))?;
+    let has_checkpoint = checkpoint
+        .map(|it| it.restore(&mail))
+        .transpose()?
+        .is_some();
+    discover::discover(
+        rules,
+        job.extra_starts,
+        has_checkpoint,
+        &mut archive,
+        &mut rounds,
+    )
+    .and_then(|()| reach(job.goal, rules, job.tolerance, archive, &mut rounds))
+    .map_err(|error| rounds.explain(error))?;
     Ok(rounds.progress.total)
 }
 
@@ -177,7 +188,11 @@ fn reach<const N: usize>(
     }
 }
 
-fn finish(archive: Archive, scoring: Scoring, precision: Option<Precision>) -> Result<(), BuildError> {
+fn finish(
+    archive: Archive,
+    scoring: Scoring,
+    precision: Option<Precision>,
+) -> Result<(), BuildError> {
     let writer = archive.finish(scoring)?;
     precision.map_or(Ok(()), |precision| precision.write(writer))
 }
@@ -186,7 +201,7 @@ fn finish(archive: Archive, scoring: Scoring, precision: Option<Precision>) -> R
 fn drop_keys<'a, 'r: 'a, 'w, const N: usize>(
     mut keyed: Archive,
     table: &'a mut Writer<'w>,
-    rounds: &mut Rounds<'r, '_>,
+    rounds: &mut Rounds<'_, 'r, '_>,
 ) -> Result<Archive<'a, 'w>, BuildError> {
     let (budget, vectors) = (rounds.budget, rounds.site.context.vectors);
     let mut keyless = Archive::resume(table, u64::MAX, budget, rounds.site.exchange)?;

@@ -98,7 +98,11 @@ impl<'b> OutDegrees<'b> {
         words
     }
 
-    fn from_words(words: &[u64], scoring: Scoring, budget: &'b MemoryBudget) -> Result<Self, BuildError> {
+    fn from_words(
+        words: &[u64],
+        scoring: Scoring,
+        budget: &'b MemoryBudget,
+    ) -> Result<Self, BuildError> {
         let len = words[0] as usize;
         let mut degrees = OutDegrees::new(len, scoring, budget)?;
         let (counts, rest) = words[1..].split_at(len.div_ceil(8));
@@ -128,17 +132,17 @@ pub fn best_scores(
     Ok(scores)
 }
 
-pub struct Retrograde<'p> {
+pub struct Retrograde<'r, 'p> {
     tier: u64,
     scoring: Scoring,
-    mail: &'p Mailboxes<'p>,
+    mail: &'r Mailboxes<'p>,
     /// A shard of another process has no positions here.
     shards: Vec<Mutex<OutDegrees<'p>>>,
 }
 
-impl<'p> Retrograde<'p> {
+impl<'r, 'p> Retrograde<'r, 'p> {
     /// Takes over the out-degrees of a checkpoint, if there are any.
-    pub fn new(tier: &Tier, scoring: Scoring, mail: &'p Mailboxes<'p>) -> Result<Self, BuildError> {
+    pub fn new(tier: &Tier, scoring: Scoring, mail: &'r Mailboxes<'p>) -> Result<Self, BuildError> {
         let budget = mail.pager.budget;
         let shard = |shard| match mail.take(List::OutDegrees.at(tier.number, shard)) {
             Some(saved) => OutDegrees::from_words(&saved.to_vec()?, scoring, budget),
@@ -169,7 +173,9 @@ impl<'p> Retrograde<'p> {
         let width = Link::width(self.scoring);
         let slot = |link: &[u64]| Link::unpack(link).slot as usize;
         let mut ends = vec![0; self.degrees(shard).counts.len()];
-        links.chunks_exact(width).for_each(|link| ends[slot(link)] += width);
+        links
+            .chunks_exact(width)
+            .for_each(|link| ends[slot(link)] += width);
         (1..ends.len()).for_each(|slot| ends[slot] += ends[slot - 1]);
         let mut sorted = vec![0; links.len()];
         for link in links.chunks_exact(width) {
@@ -185,7 +191,7 @@ impl<'p> Retrograde<'p> {
     /// Settles all that can be settled, once every move has become an update or a link.
     pub fn run(
         &self,
-        rounds: &mut Rounds<'p, '_>,
+        rounds: &mut Rounds<'_, 'p, '_>,
         pause: impl Fn(&mut Rounds) -> Result<(), BuildError>,
     ) -> Result<(), BuildError> {
         while let Some(tier) = rounds.lowest(List::Updates)? {
@@ -196,9 +202,11 @@ impl<'p> Retrograde<'p> {
         }
         while let Some(ply) = rounds.lowest(List::Frontier)? {
             let inboxes = rounds.take(List::Frontier, ply, 0);
-            rounds.run(inboxes.spools, 4 * inboxes.work, |(shard, updates), outbox| {
-                self.settle(shard, ply, updates, outbox)
-            })?;
+            rounds.run(
+                inboxes.spools,
+                4 * inboxes.work,
+                |(shard, updates), outbox| self.settle(shard, ply, updates, outbox),
+            )?;
             pause(rounds)?;
         }
         self.mail.clear(List::Links);
@@ -212,7 +220,10 @@ impl<'p> Retrograde<'p> {
         let (len, width) = (degrees.counts.len(), Update::width(scoring));
         let _memory = self.mail.pager.budget.borrow(40 * len as u64)?;
         let mut by_ply = Vec::new();
-        for (score, slot) in best_scores(Some(updates), len, scoring)?.into_iter().zip(0..) {
+        for (score, slot) in best_scores(Some(updates), len, scoring)?
+            .into_iter()
+            .zip(0..)
+        {
             if score != NO_SCORE {
                 degrees.add(slot, 1);
                 let ply = match scoring {
@@ -224,7 +235,9 @@ impl<'p> Retrograde<'p> {
         }
         by_ply.sort_unstable_by_key(|&(ply, _)| ply);
         for updates in by_ply.chunk_by(|a, b| a.0 == b.0) {
-            let words = updates.iter().flat_map(|it| it.1.pack().into_iter().take(width));
+            let words = updates
+                .iter()
+                .flat_map(|it| it.1.pack().into_iter().take(width));
             let address = List::Frontier.at(updates[0].0.into(), shard);
             self.mail.extend(address, &Vec::from_iter(words))?;
         }
@@ -245,12 +258,18 @@ impl<'p> Retrograde<'p> {
         let (width, mut settled) = (Link::width(scoring), Vec::with_capacity(most));
         updates.drain(|words| {
             for update in Update::all_in(words, scoring) {
-                settled.extend(degrees.apply(update).map(|score| Update { score, ..update }));
+                settled.extend(
+                    degrees
+                        .apply(update)
+                        .map(|score| Update { score, ..update }),
+                );
             }
             Ok(())
         })?;
         settled.sort_unstable_by_key(|update| update.slot);
-        let words = settled.iter().flat_map(|it| it.pack().into_iter().take(width));
+        let words = settled
+            .iter()
+            .flat_map(|it| it.pack().into_iter().take(width));
         mail.extend(List::Settled.at(self.tier, shard), &Vec::from_iter(words))?;
 
         let address = List::Links.at(self.tier, shard);
@@ -274,7 +293,11 @@ impl<'p> Retrograde<'p> {
     }
 
     /// Dropping the links of settled positions leaves later plies less to read.
-    fn without_spent(&self, links: Spool<'p>, degrees: &OutDegrees) -> Result<Spool<'p>, BuildError> {
+    fn without_spent(
+        &self,
+        links: Spool<'p>,
+        degrees: &OutDegrees,
+    ) -> Result<Spool<'p>, BuildError> {
         let (mut kept, mut page) = (Spool::new(self.mail.pager)?, Vec::new());
         links.drain(|words| {
             page.clear();

@@ -45,7 +45,10 @@ pub struct Site<'s> {
 
 impl Site<'_> {
     pub fn budget(&self) -> MemoryBudget {
-        let (threads, can_spill) = (self.context.workers.count(), !matches!(self.spill, Spill::Never));
+        let (threads, can_spill) = (
+            self.context.workers.count(),
+            !matches!(self.spill, Spill::Never),
+        );
         MemoryBudget::new(self.memory, threads, can_spill, self.force)
     }
 }
@@ -63,27 +66,27 @@ impl Inboxes<'_> {
     }
 }
 
-pub struct Rounds<'r, 's> {
+pub struct Rounds<'r, 'p, 's> {
     pub game: &'r dyn AnyGame,
     pub site: Site<'s>,
-    pub mail: &'r Mailboxes<'r>,
-    pub budget: &'r MemoryBudget,
+    pub mail: &'r Mailboxes<'p>,
+    pub budget: &'p MemoryBudget,
     pub progress: Progress,
     /// The parts of tiers that the archive holds, which a checkpoint records.
     pub archived_parts: u64,
     /// The threads of all processes.
     all_threads: usize,
-    idle_outboxes: Mutex<Vec<Outbox<'r, 'r>>>,
+    idle_outboxes: Mutex<Vec<Outbox<'r, 'p>>>,
     /// The shard with which the next round starts.
     cursor: u32,
     last_checkpoint: Instant,
 }
 
-impl<'r, 's> Rounds<'r, 's> {
+impl<'r, 'p, 's> Rounds<'r, 'p, 's> {
     pub fn new(
         game: &'r dyn AnyGame,
         site: Site<'s>,
-        mail: &'r Mailboxes<'r>,
+        mail: &'r Mailboxes<'p>,
     ) -> Result<Self, BuildError> {
         let threads = site.context.workers.count() as u64;
         Ok(Rounds {
@@ -113,9 +116,10 @@ impl<'r, 's> Rounds<'r, 's> {
     /// Takes the spools for one round. Each task costs so many `extra` words beside its own.
     ///
     /// The shards take turns, so that one which keeps getting messages cannot starve the others.
-    pub fn take(&mut self, list: List, number: u64, extra: usize) -> Inboxes<'r> {
+    pub fn take(&mut self, list: List, number: u64, extra: usize) -> Inboxes<'p> {
         let (threads, mut spools, mut work) = (self.threads(), Vec::new(), 0);
-        let first_from = |shard| (self.mail).first_in(list.at(number, shard)..list.at(number, u32::MAX));
+        let first_from =
+            |shard| (self.mail).first_in(list.at(number, shard)..list.at(number, u32::MAX));
         while (spools.len() % (TASKS_A_THREAD * threads) > 0 || work < WORDS_A_THREAD * threads)
             && let Some(address) = first_from(self.cursor).or_else(|| first_from(0))
             && let Some(spool) = self.mail.take(address)
@@ -140,7 +144,7 @@ impl<'r, 's> Rounds<'r, 's> {
         &self,
         tasks: Vec<T>,
         words: usize,
-        work: impl Fn(T, &mut Outbox<'r, 'r>) -> Result<R, BuildError> + Sync,
+        work: impl Fn(T, &mut Outbox<'r, 'p>) -> Result<R, BuildError> + Sync,
     ) -> Result<Vec<R>, BuildError> {
         let (idle, mail, scoring) = (&self.idle_outboxes, self.mail, self.game.identity().scoring);
         let work = |task| {
@@ -155,17 +159,22 @@ impl<'r, 's> Rounds<'r, 's> {
             false => Result::from_iter(self.site.context.workers.map(tasks, work)),
         };
         let results = results?;
-        idle.lock().unwrap().iter_mut().try_for_each(Outbox::flush)?;
+        idle.lock()
+            .unwrap()
+            .iter_mut()
+            .try_for_each(Outbox::flush)?;
         mail.deliver(self.site.exchange).map(|()| results)
     }
 
     /// Keys are posted to the most shards that a tier can have. This moves them on to the shards of
     /// a tier that has only so many. All processes call this.
     pub fn fold(&self, list: List, tier: u64, shards: u32) -> Result<(), BuildError> {
-        while let Some(address) = (self.mail).first_in(list.at(tier, shards)..list.at(tier, u32::MAX))
+        while let Some(address) =
+            (self.mail).first_in(list.at(tier, shards)..list.at(tier, u32::MAX))
             && let Some(spool) = self.mail.take(address)
         {
-            self.mail.merge(list.at(tier, address.shard % shards), spool)?;
+            self.mail
+                .merge(list.at(tier, address.shard % shards), spool)?;
         }
         self.mail.deliver(self.site.exchange)
     }

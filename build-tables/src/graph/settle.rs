@@ -12,7 +12,8 @@ use super::archive::{Archive, Part};
 use super::expand::Expander;
 use super::mailboxes::{List, Mailboxes};
 use super::message::{
-    Key, LINKED_SLOT_BITS, Link, Message, Move, Predecessor, SLOT_BITS, Update, narrow, shard_of, wide,
+    Key, LINKED_SLOT_BITS, Link, Message, Move, Predecessor, SLOT_BITS, Update, narrow, shard_of,
+    wide,
 };
 use super::outbox::Outbox;
 use super::retrograde::{NO_SCORE, OutDegrees, Retrograde, best_scores};
@@ -33,7 +34,9 @@ pub fn settle<const N: usize>(
         let done = rounds.progress.done + tier.positions;
         if !archive.is_solved(tier) {
             let (mail, scoring) = (rounds.mail, rules.scoring());
-            let retrograde = tier.has_moves_within().then(|| Retrograde::new(tier, scoring, mail));
+            let retrograde = tier
+                .has_moves_within()
+                .then(|| Retrograde::new(tier, scoring, mail));
             let settling = Settling {
                 rules,
                 tier,
@@ -53,13 +56,17 @@ pub fn settle<const N: usize>(
 struct Settling<'t, 'p, const N: usize> {
     rules: &'t Expander<'t, N>,
     tier: &'t Tier,
-    mail: &'p Mailboxes<'p>,
+    mail: &'t Mailboxes<'p>,
     /// It is there if the tier has moves within it.
-    retrograde: Option<Retrograde<'p>>,
+    retrograde: Option<Retrograde<'t, 'p>>,
 }
 
 impl<'p, const N: usize> Settling<'_, 'p, N> {
-    fn run(&self, archive: &mut Archive, rounds: &mut Rounds<'p, '_>) -> Result<(), BuildError> {
+    fn run(
+        &self,
+        archive: &mut Archive,
+        rounds: &mut Rounds<'_, 'p, '_>,
+    ) -> Result<(), BuildError> {
         let (tier, mail) = (self.tier, self.mail);
         if mail.take(List::Settling.at(tier.number, 0)).is_none() {
             for shard in rounds.batches(tier.shards()).flatten() {
@@ -84,7 +91,11 @@ impl<'p, const N: usize> Settling<'_, 'p, N> {
         })
     }
 
-    fn post_moves(&self, archive: &mut Archive, rounds: &mut Rounds<'p, '_>) -> Result<(), BuildError> {
+    fn post_moves(
+        &self,
+        archive: &mut Archive,
+        rounds: &mut Rounds<'_, 'p, '_>,
+    ) -> Result<(), BuildError> {
         let (tier, done, mut expanded) = (self.tier, rounds.progress.done, 0);
         while rounds.lowest(List::Unexpanded)?.is_some() {
             let inboxes = rounds.take(List::Unexpanded, tier.number, 4 * tier.shard_len());
@@ -107,47 +118,56 @@ impl<'p, const N: usize> Settling<'_, 'p, N> {
         let (scoring, budget) = (self.rules.scoring(), self.mail.pager.budget);
         let (tier, shard, len) = (self.tier.number, stored.shard.number, stored.count()?);
         let is_linked = self.retrograde.is_some();
-        if len >> if is_linked { LINKED_SLOT_BITS } else { SLOT_BITS } > 0 {
+        if len
+            >> if is_linked {
+                LINKED_SLOT_BITS
+            } else {
+                SLOT_BITS
+            }
+            > 0
+        {
             let positions = self.tier.unfinished;
             return Err(BuildError::TierTooLarge { tier, positions });
         }
         let mut degrees = OutDegrees::new(if is_linked { len } else { 0 }, scoring, budget)?;
         let _memory = budget.borrow((len * size_of::<Key<N>>()) as u64)?;
-        self.rules.look_ahead(&stored.keys()?, |slot, node, edges| {
-            let mover = node.mover;
-            let ending = edges.iter().filter(|edge| edge.to.kind.has_result());
-            let scores = ending.map(|it| scoring.through(it.score, scoring.of_result(it.to.result)));
-            let best = match node.kind.has_result() {
-                true => Some(mover.orient(scoring.of_result(node.result))),
-                false => scores.map(|score| mover.orient(score)).max(),
-            };
-            if let Some(score) = best {
-                outbox.post((List::Updates, tier), shard, Update { slot, score })?;
-                // No move can beat one that wins at once.
-                if scoring.counts_plies() && score > 0 {
-                    return Ok(());
+        self.rules
+            .look_ahead(&stored.keys()?, |slot, node, edges| {
+                let mover = node.mover;
+                let ending = edges.iter().filter(|edge| edge.to.kind.has_result());
+                let scores =
+                    ending.map(|it| scoring.through(it.score, scoring.of_result(it.to.result)));
+                let best = match node.kind.has_result() {
+                    true => Some(mover.orient(scoring.of_result(node.result))),
+                    false => scores.map(|score| mover.orient(score)).max(),
+                };
+                if let Some(score) = best {
+                    outbox.post((List::Updates, tier), shard, Update { slot, score })?;
+                    // No move can beat one that wins at once.
+                    if scoring.counts_plies() && score > 0 {
+                        return Ok(());
+                    }
                 }
-            }
-            let mut within = 0;
-            for Edge { score, to } in edges.iter().filter(|edge| !edge.to.kind.has_result()) {
-                let from = Predecessor {
-                    shard,
-                    slot,
-                    keeps_turn: to.mover == mover,
-                    step: mover.orient(*score),
-                };
-                let message = Move::<N> {
-                    to: narrow(to.key),
-                    from,
-                };
-                outbox.post((List::Moves, to.tier), shard_of(to.key), message)?;
-                within += u64::from(to.tier == tier);
-            }
-            if is_linked {
-                degrees.add(slot, within);
-            }
-            Ok(())
-        })?;
+                let mut within = 0;
+                for Edge { score, to } in edges.iter().filter(|edge| !edge.to.kind.has_result()) {
+                    let from = Predecessor {
+                        shard,
+                        slot,
+                        keeps_turn: to.mover == mover,
+                        step: mover.orient(*score),
+                    };
+                    let message = Move::<N> {
+                        to: narrow(to.key),
+                        from,
+                    };
+                    outbox.post((List::Moves, to.tier), shard_of(to.key), message)?;
+                    within += u64::from(to.tier == tier);
+                }
+                if is_linked {
+                    degrees.add(slot, within);
+                }
+                Ok(())
+            })?;
         if let Some(retrograde) = &self.retrograde {
             *retrograde.degrees(shard) = degrees;
         }
@@ -155,8 +175,16 @@ impl<'p, const N: usize> Settling<'_, 'p, N> {
     }
 
     /// Turns each move into an update or a link.
-    fn resolve_moves(&self, archive: &mut Archive, rounds: &mut Rounds<'p, '_>) -> Result<(), BuildError> {
-        let (rules, scoring, vectors) = (self.rules, self.rules.scoring(), rounds.site.context.vectors);
+    fn resolve_moves(
+        &self,
+        archive: &mut Archive,
+        rounds: &mut Rounds<'_, 'p, '_>,
+    ) -> Result<(), BuildError> {
+        let (rules, scoring, vectors) = (
+            self.rules,
+            self.rules.scoring(),
+            rounds.site.context.vectors,
+        );
         let (budget, width) = (rounds.budget, Link::width(scoring));
         while let Some(number) = rounds.lowest(List::Moves)? {
             let is_reached = |_: &&Tier| self.tier.reach.binary_search(&number).is_ok();
@@ -167,11 +195,15 @@ impl<'p, const N: usize> Settling<'_, 'p, N> {
             let inboxes = rounds.take(List::Moves, number, target.shard_len());
             let stored = archive.read(&target, &inboxes.shards(), rounds)?;
             let tasks = Vec::from_iter(inboxes.spools.into_iter().zip(stored));
-            let retrograde = self.retrograde.as_ref().filter(|_| number == self.tier.number);
+            let retrograde = self
+                .retrograde
+                .as_ref()
+                .filter(|_| number == self.tier.number);
             rounds.run(tasks, inboxes.work, |((shard, moves), stored), outbox| {
                 let bytes = stored.bytes_to_resolve::<N>()?;
                 let Some(retrograde) = retrograde else {
-                    let (_memory, list) = (budget.borrow(bytes)?, (List::Updates, self.tier.number));
+                    let (_memory, list) =
+                        (budget.borrow(bytes)?, (List::Updates, self.tier.number));
                     return stored.resolve(rules, vectors, moves, |from, rest| {
                         outbox.post(list, from.shard, from.update(scoring, rest))
                     });
@@ -181,7 +213,8 @@ impl<'p, const N: usize> Settling<'_, 'p, N> {
                 let mut links = Vec::with_capacity(words);
                 stored.resolve(rules, vectors, moves, |from, slot| {
                     let slot = slot as u32;
-                    (Link { slot, from }.pack().iter().take(width)).for_each(|&word| links.push(word));
+                    (Link { slot, from }.pack().iter().take(width))
+                        .for_each(|&word| links.push(word));
                     Ok(())
                 })?;
                 retrograde.store_links(shard, &links)
@@ -192,7 +225,8 @@ impl<'p, const N: usize> Settling<'_, 'p, N> {
     }
 
     fn store_scores(&self, archive: &mut Archive, rounds: &mut Rounds) -> Result<(), BuildError> {
-        let (mut tier, scoring, mut tallies) = (self.tier.clone(), self.rules.scoring(), Vec::new());
+        let (mut tier, scoring, mut tallies) =
+            (self.tier.clone(), self.rules.scoring(), Vec::new());
         let list = match self.retrograde {
             Some(_) => List::Settled,
             None => List::Updates,
@@ -200,7 +234,8 @@ impl<'p, const N: usize> Settling<'_, 'p, N> {
         for shards in rounds.batches(tier.shards()) {
             let stored = archive.read(&tier, &shards, rounds)?;
             let solved = rounds.run(stored, tier.unfinished as usize, |stored, _| {
-                let (shard, len, mut tally) = (stored.shard.number, stored.count()?, Tally::default());
+                let (shard, len, mut tally) =
+                    (stored.shard.number, stored.count()?, Tally::default());
                 let _memory = self.mail.pager.budget.borrow(32 * len as u64)?;
                 let updates = self.mail.take(list.at(tier.number, shard));
                 let mut scores = best_scores(updates, len, scoring)?;

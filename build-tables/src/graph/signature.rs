@@ -39,7 +39,11 @@ pub fn of(game: &dyn AnyGame, job: u64) -> Result<(Signature, bool), BuildError>
 }
 
 /// Processes that ran different games would make a table that is wrong for all of them.
-pub fn check_ranks(game: &dyn AnyGame, job: u64, exchange: &dyn Exchange) -> Result<(), BuildError> {
+pub fn check_ranks(
+    game: &dyn AnyGame,
+    job: u64,
+    exchange: &dyn Exchange,
+) -> Result<(), BuildError> {
     if exchange.rank().count == 1 {
         return Ok(());
     }

@@ -73,7 +73,11 @@ impl SpillFile {
         })
     }
 
-    pub fn read<'b>(&self, frame: Frame, buffer: &'b mut Vec<u64>) -> Result<&'b [u64], BuildError> {
+    pub fn read<'b>(
+        &self,
+        frame: Frame,
+        buffer: &'b mut Vec<u64>,
+    ) -> Result<&'b [u64], BuildError> {
         buffer.resize(buffer.len().max(frame.words), 0);
         let words = &mut buffer[..frame.words];
         let bytes = bytemuck::cast_slice_mut(words);

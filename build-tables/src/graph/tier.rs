@@ -69,7 +69,13 @@ impl Tier {
 
     pub fn to_words(&self) -> Vec<u64> {
         let counts = [self.number, self.positions, self.unfinished, self.moves];
-        [&counts[..], &self.tally, &[self.reach.len() as u64], &self.reach].concat()
+        [
+            &counts[..],
+            &self.tally,
+            &[self.reach.len() as u64],
+            &self.reach,
+        ]
+        .concat()
     }
 
     pub fn from_words(words: &mut impl Iterator<Item = u64>) -> Option<Tier> {

@@ -293,7 +293,7 @@ fn prove_sample(
 fn drawn(table: &AnyTable<'_>, start: &Position, seed: u64) -> Result<Position, VerifyError> {
     let (mut position, mut kept, mut random) = (start.clone(), start.clone(), Random(seed));
     for ply in 1..LONGEST_GAME {
-        let mut successors = table.rules().successors(&position)?;
+        let mut successors = Vec::from_iter(table.game().steps(&position)?);
         if successors.is_empty() {
             break;
         }

@@ -86,7 +86,11 @@ impl Proof<'_, '_, '_> {
     }
 
     /// Notes what the table says of each key of a tier.
-    fn probe<const N: usize>(&mut self, tier: &Tier, rounds: &mut Rounds) -> Result<Tally, BuildError> {
+    fn probe<const N: usize>(
+        &mut self,
+        tier: &Tier,
+        rounds: &mut Rounds,
+    ) -> Result<Tally, BuildError> {
         let (stored, failure, mut tallies) = (self.stored, self.failure, Vec::new());
         let budget = rounds.budget;
         for shards in rounds.batches(tier.shards()) {
@@ -94,7 +98,8 @@ impl Proof<'_, '_, '_> {
             let probed = rounds.run(shards, tier.unfinished as usize, |shard, _| {
                 let _memory = budget.borrow(48 * shard.count()? as u64)?;
                 let score = |key| stored.score(tier.number, wide(key));
-                let scores = Result::<Vec<_>, _>::from_iter(shard.keys::<N>()?.into_iter().map(score));
+                let scores =
+                    Result::<Vec<_>, _>::from_iter(shard.keys::<N>()?.into_iter().map(score));
                 let (scores, mut tally) = (scores.map_err(|it| stop(failure, it.into()))?, [0; 3]);
                 scores.iter().for_each(|&score| count(&mut tally, score));
                 Ok((tally, (shard.shard.number, encode::listed(&scores))))
@@ -178,7 +183,11 @@ impl Proof<'_, '_, '_> {
                 stored.resolve(rules, vectors, moves, |from, claimed| {
                     let rest = claimed.wrapping_mul(if from.keeps_turn { 1 } else { -1 });
                     let (slot, score) = (from.slot, scoring.through(from.step, rest));
-                    outbox.post((List::Updates, tier.number), from.shard, Update { slot, score })
+                    outbox.post(
+                        (List::Updates, tier.number),
+                        from.shard,
+                        Update { slot, score },
+                    )
                 })
             })?;
             rounds.report()?;
@@ -200,7 +209,8 @@ impl Proof<'_, '_, '_> {
             rounds.run(shards, tier.unfinished as usize, |stored, _| {
                 let _memory = budget.borrow(32 * stored.count()? as u64)?;
                 let mut best = vec![None; stored.count()?];
-                if let Some(answers) = mail.take(List::Updates.at(tier.number, stored.shard.number)) {
+                if let Some(answers) = mail.take(List::Updates.at(tier.number, stored.shard.number))
+                {
                     answers.drain(|words| {
                         for Update { slot, score } in Update::all_in(words, rules.scoring()) {
                             best[slot as usize] = best[slot as usize].max(Some(score));

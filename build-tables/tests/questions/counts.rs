@@ -187,12 +187,15 @@ fn a_sample_is_uniform_and_repeats_with_its_seed() {
         let drawn = analysis::sample(&table, count, seed, ply, go_on).unwrap();
         Vec::from_iter(drawn.into_iter().map(|it| it.text))
     };
-    // Two marks on a 3x3 board make 12 classes. Each count is within five standard deviations.
+    // Two marks on a 3x3 board make 72 positions. Each count is within five standard deviations.
     let mut counts = HashMap::new();
-    for text in texts(12_000, 1, Some(2)) {
+    for text in texts(36_000, 1, Some(2)) {
         *counts.entry(text).or_insert(0) += 1;
     }
-    assert!(counts.len() == 12 && counts.values().all(|count| (848..1152).contains(count)));
+    assert!(
+        counts.len() == 72 && counts.values().all(|count| (389..611).contains(count)),
+        "{counts:?}"
+    );
 
     let positions = table.file().positions() as usize;
     let all = texts(20 * positions, 2, None);

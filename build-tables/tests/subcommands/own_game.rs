@@ -142,7 +142,8 @@ fn it_is_queried() {
     pile(&[&"query", &table, &"many"], "").refused(&["pile position \"many\": expected a count"]);
     pile(&[&"query", &table, &"4"], "").refused(&["not one of this game's"]);
     let answer = pile(&[&"query", &table, &"2", &"--json"], "").answers();
-    let moves = ["One", "Two"].map(|name| json!({"move": name, "value": 0, "best": true}));
+    let moves = ["One", "Two"]
+        .map(|name| json!({"move": name, "value": 0, "best": true, "next": format!("2; {name}")}));
     let expected = json!({
         "position": "=2,\"Max\"", "to_move": "first", "value": 0, "moves": moves, "line": ["One", "One"]
     });
@@ -161,10 +162,10 @@ fn it_is_shown_and_played() {
     ] {
         assert!(shown.contains(part), "no {part:?} in {shown}");
     }
-    let played = pile(&[&"play", &table], "three\ntwo\nundo\nONE\none\n").answers();
+    let played = pile(&[&"play", &table], "three\nTwo\nundo\nOne\nOne\n").answers();
     for part in [
         "Moves: One, Two",
-        "\"three\" is not a move.\nType a move, or hint",
+        "\"three\" is not a move: the legal moves are One, Two.\nType a move, or hint",
         "The table plays One.",
         "The game is over: the first player gains 1 more.",
     ] {

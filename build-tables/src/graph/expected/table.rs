@@ -60,7 +60,10 @@ pub fn settle<const N: usize>(
     let (mut unsolved, mut values) = (tiers.iter().rev(), Vec::new());
     let tolerance = find_bounds::<N>(archive, tolerance, rounds, &mut |certificate, _| {
         let bits = unsolved.next().map_or(0, Tier::shard_bits);
-        let (tier, mut shards) = (&certificate.solved[&certificate.tier], vec![vec![]; 1 << bits]);
+        let (tier, mut shards) = (
+            &certificate.solved[&certificate.tier],
+            vec![vec![]; 1 << bits],
+        );
         for (&key, &bounds) in certificate.keys.iter().zip(&*tier.bounds) {
             let value = tier.scale.real(bounds::nearest_zero(bounds));
             shards[Shard::of(key, bits).number as usize].push(value);

@@ -101,11 +101,9 @@ fn a_key_that_a_finished_and_an_unfinished_position_share() {
         key: |at| if at == 5 { 9 } else { at },
         ..SOUND
     };
-    let (fault, message) = refusal(&Keyed(game));
-    assert!(
-        fault == Fault::Unsteady && message.starts_with("at position 9"),
-        "{message}"
-    );
+    let expected = "at position 5: it shares its key with position 9, but they are not the same \
+                    game to their movers: the first has moves, and the second is finished";
+    assert_eq!(refusal(&Keyed(game)).1, expected);
 }
 
 #[test]

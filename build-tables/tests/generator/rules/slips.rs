@@ -49,7 +49,7 @@ fn a_key_that_leaves_something_out_shows_both_positions_and_the_move() {
         ),
         (
             Slip::KeyWithoutMover,
-            [" b: ", " a, but", "the second has the move three"],
+            [" b: ", " a, but", "the first has the move bxc4"],
         ),
         (
             Slip::UnorientedResult,

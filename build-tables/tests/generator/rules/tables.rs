@@ -29,7 +29,7 @@ fn other_rules_are_refused() {
     let other_size = Table::new(file(&bytes), Keyed(OutcomeGraph::of_edges(&[&[]])));
     assert!(matches!(other_size, Err(Error::WrongParameters { .. })));
     let other_scoring = Table::new(file(&bytes), Keyed(SumGraph::of_edges(edges)));
-    assert!(matches!(other_scoring, Err(Error::WrongParameters { .. })));
+    assert!(matches!(other_scoring, Err(Error::ChangedRules { .. })));
     let indexed = bytes_of(&TicTacToe::default(), Encoding::Tiny);
     assert!(matches!(
         KeyTable::new(file(&indexed)),
@@ -110,7 +110,11 @@ fn a_checked_probe_never_answers_from_damage() {
 
 /// Why the table of one game fails the proof for another.
 fn disproof(built: &OutcomeGraph, claimed: &OutcomeGraph, encoding: Encoding) -> VerifyError {
-    let bytes = bytes_of(&Keyed(built.clone()), encoding);
+    // With its sample of play, the table would not even open under the other rules.
+    let mut bytes = bytes_of(&Keyed(built.clone()), encoding);
+    let sample = bytes.windows(8).rposition(|name| name == b"sample  ");
+    bytes[sample.unwrap()] = b'_';
+    let bytes = repaired(&bytes).unwrap();
     verify_deep(
         &Table::new(file(&bytes), Played::new(claimed.clone())).unwrap(),
         go_on,
