@@ -56,13 +56,11 @@ impl Puzzle for Cube {
     }
 
     fn moves(&self, corners: Corners) -> impl Iterator<Item = (usize, Corners)> {
-        let mut turned = [corners; 9];
-        for (face, turns) in FACES.into_iter().zip(turned.chunks_mut(3)) {
-            turns[0] = quarter_turn(corners, face);
-            turns[1] = quarter_turn(turns[0], face);
-            turns[2] = quarter_turn(turns[1], face);
-        }
-        turned.into_iter().enumerate()
+        (0..9).scan(corners, move |turned, turn| {
+            let before = if turn % 3 == 0 { corners } else { *turned };
+            *turned = quarter_turn(before, FACES[turn / 3]);
+            Some((turn, *turned))
+        })
     }
 
     fn is_goal(&self, corners: Corners) -> bool {

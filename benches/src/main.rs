@@ -20,7 +20,7 @@ mod timing;
 #[allow(dead_code, reason = "its main")]
 mod yahtzee;
 
-const SECTIONS: [(&str, fn()); 14] = [
+const SECTIONS: [(&str, fn()); 15] = [
     ("judge", judge::run),
     ("solve", solve::run),
     ("limits", limits::run),
@@ -28,6 +28,7 @@ const SECTIONS: [(&str, fn()); 14] = [
     ("build", build::run),
     ("proof", build::run_proofs),
     ("probe", probe::run),
+    ("batch", probe::run_batches),
     ("size", size::run),
     ("tiny-boards", boards::run),
     ("tiny-staircases", || {

@@ -141,6 +141,18 @@ fn against_an_array(table: &Table<'_>) {
     let work = "The same, one at a time";
     slower(work, single, rival, theirs);
     slower(work, single, "a bare reader", bare);
+
+    let few = Vec::from_iter(asked[..1000].iter().copied().cycle().take(PROBES));
+    let [together, single] = race(
+        9,
+        [&mut || batch(table, &few), &mut || one_by_one(table, &few)],
+    );
+    slower(
+        "A batch whose reads are all cached",
+        together,
+        "one at a time",
+        single,
+    );
 }
 
 fn open_and_probe(path: &TempPath) -> f64 {
@@ -237,13 +249,15 @@ pub fn run_tiny() {
     );
 }
 
+pub fn run_batches() {
+    against_an_array(&map(&build(15, Encoding::Fast)));
+}
+
 pub fn run() {
     against_a_hash_map(10);
     against_a_hash_map(13);
-    against_an_array(&map(&build(15, Encoding::Fast)));
 
     let (large, little) = (build(16, Encoding::Fast), build(10, Encoding::Fast));
-    against_an_array(&map(&large));
     let [ours, theirs] = race(
         1001,
         [&mut || open_and_probe(&large), &mut || {

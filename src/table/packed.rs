@@ -1,6 +1,7 @@
 //! Reading `fast` and `small`: a position's index names a directory entry, and the entry a word.
 
 use super::Table;
+use super::checks::Checks;
 use super::source::Source;
 use crate::bytes::array_at;
 use crate::format::block::{Entry, StoredBlocks};
@@ -15,11 +16,16 @@ impl<G: Game> Table<'_, G> {
         let entry_offset = self
             .source()
             .entry_offset(self.file.regions.stored?, index)?;
-        let (value, word_offset) = self.source().read_packed(entry_offset, index.slot)?;
-        let is_sound = self.checks.as_ref().is_none_or(|checks| {
-            checks.have_covered(entry_offset, Entry::LEN) && checks.have_covered(word_offset, 8)
-        });
-        is_sound.then(|| self.game.to_move(position).orient(value))
+        let entry = Entry::decode(self.intact_array(entry_offset)?);
+        let word = self.intact_array(entry.word_offset(index.slot))?;
+        Some((self.game.to_move(position)).orient(entry.unpack(index.slot, word)))
+    }
+
+    /// The bytes at an offset, unless they lie outside the file or their checksum is still to be tested.
+    #[inline(always)]
+    pub(super) fn intact_array<const N: usize>(&self, offset: u64) -> Option<&[u8; N]> {
+        let is_intact = |checks: &Checks| checks.have_covered(offset, N as u64);
+        array_at(&self.file.bytes, offset).filter(|_| self.checks.as_ref().is_none_or(is_intact))
     }
 
     /// The rest of a probe, which is all of it where no quicker way has found the score.

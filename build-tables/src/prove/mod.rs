@@ -12,6 +12,7 @@ mod blocks;
 mod boards;
 mod expected;
 mod reached;
+mod staircase;
 
 use std::ops::{ControlFlow, Range};
 
@@ -177,6 +178,12 @@ pub(crate) fn prove_all(
         (Ok(BuiltInGame::Staircase(game)), Some(StoredBlocks::All)) => {
             let typed = table.typed(game.clone())?;
             prove_blocks(&typed, Blocks::of_staircase(&typed), watcher)
+        }
+        (Ok(BuiltInGame::Staircase(game)), None) => {
+            match staircase::Levels::of(&table.typed(game.clone())?) {
+                Some(levels) => levels.prove(watcher),
+                None => prove_index(table, index, watcher),
+            }
         }
         _ => prove_index(table, index, watcher),
     }

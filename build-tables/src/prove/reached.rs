@@ -1,6 +1,6 @@
 //! The proof for a game given by its rules.
 //!
-//! It finds the keys afresh, and probes the table for each of them, as any reader would. It then
+//! It finds the keys afresh, and looks each of them up with the reader. It then
 //! compares each value with the best that the position's moves give. It shares the solver's way of
 //! moving keys between shards, so it runs in as little memory and on as many machines. But it
 //! settles nothing: it has no out-degrees, no links and no order of plies.
@@ -8,8 +8,8 @@
 use std::sync::OnceLock;
 
 use retrotab::any::Edge;
-use retrotab::internal::shards::Tiers;
-use retrotab::{AnyTable, Encoding};
+use retrotab::internal::shards::{Shard, Tiers};
+use retrotab::{AnyTable, Encoding, Error};
 
 use super::{VerifyError, check_counts, prove_position};
 use crate::audit::Audit;
@@ -96,10 +96,8 @@ impl Proof<'_, '_, '_> {
         for shards in rounds.batches(tier.shards()) {
             let shards = self.archive.read(tier, &shards, rounds)?;
             let probed = rounds.run(shards, tier.unfinished as usize, |shard, _| {
-                let _memory = budget.borrow(48 * shard.count()? as u64)?;
-                let score = |key| stored.score(tier.number, wide(key));
-                let scores =
-                    Result::<Vec<_>, _>::from_iter(shard.keys::<N>()?.into_iter().map(score));
+                let _memory = budget.borrow(96 * shard.count()? as u64)?;
+                let scores = claims(stored, tier.number, shard.shard, &shard.keys::<N>()?);
                 let (scores, mut tally) = (scores.map_err(|it| stop(failure, it.into()))?, [0; 3]);
                 scores.iter().for_each(|&score| count(&mut tally, score));
                 Ok((tally, (shard.shard.number, encode::listed(&scores))))
@@ -233,6 +231,29 @@ impl Proof<'_, '_, '_> {
         }
         Ok(())
     }
+}
+
+/// What probes give for the sorted keys of a shard.
+fn claims<const N: usize>(
+    stored: Tiers<'_>,
+    tier: u64,
+    shard: Shard,
+    keys: &[Key<N>],
+) -> Result<Vec<i64>, Error> {
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Where the table lists just these keys in this order, a search for each would find its place.
+    if let Some(all) = stored.whole_shard(tier, shard)?
+        && all.keys() == keys.len() as u64
+        && let listed = stored.read(&all)?
+        && listed.iter().zip(keys).all(|(it, &key)| it.0 == wide(key))
+    {
+        return Ok(listed.into_iter().map(|(_, score)| score).collect());
+    }
+    keys.iter()
+        .map(|&key| stored.score(tier, wide(key)))
+        .collect()
 }
 
 fn stop(failure: &OnceLock<VerifyError>, why: VerifyError) -> BuildError {

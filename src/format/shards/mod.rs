@@ -124,12 +124,7 @@ impl<'t> Tiers<'t> {
 
     #[inline]
     fn stored(self, tier: u64, key: u128) -> Result<i64, Error> {
-        let is_earlier = |nth| Ok::<_, Error>(self.record(nth)?.word(0)? <= tier);
-        let nth = last_where(self.count()?, is_earlier)?.ok_or(PositionError::NotInTable)?;
-        let (number, bits) = self.nth(nth)?;
-        if number != tier {
-            return Err(PositionError::NotInTable.into());
-        }
+        let (nth, bits) = self.find(tier)?;
         let shard = Shard::of(key, bits);
         let values = self.blob(nth, shard, 16)?;
         if self.source.encoding() != Encoding::Fast {
@@ -137,6 +132,17 @@ impl<'t> Tiers<'t> {
         }
         let slot = self.keys(nth, shard)?.slot(key)?;
         values::Listed::open(values)?.get(slot.ok_or(PositionError::NotInTable)?)
+    }
+
+    /// The place of a tier in the list, and its shard bits.
+    #[inline]
+    fn find(self, tier: u64) -> Result<(u64, u32), Error> {
+        let is_earlier = |nth| Ok::<_, Error>(self.record(nth)?.word(0)? <= tier);
+        let nth = last_where(self.count()?, is_earlier)?.ok_or(PositionError::NotInTable)?;
+        match self.nth(nth)? {
+            (number, bits) if number == tier => Ok((nth, bits)),
+            _ => Err(PositionError::NotInTable.into()),
+        }
     }
 
     /// The number of tiers.

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{Shard, Tiers, in_units, keys, values};
-use crate::Error;
+use crate::{Encoding, Error};
 
-/// Up to some thousands of one shard's keys.
+/// A run of one shard's keys.
 #[derive(Clone, Debug)]
 pub struct Stretch {
     nth: u64,
@@ -37,6 +37,16 @@ impl Tiers<'_> {
             }
         }
         Ok(stretches)
+    }
+
+    /// All the keys of a shard, if the table has such a shard and is `fast`.
+    pub fn whole_shard(self, tier: u64, shard: Shard) -> Result<Option<Stretch>, Error> {
+        let (nth, bits) = self.find(tier)?;
+        if bits != shard.bits || self.source.encoding() != Encoding::Fast {
+            return Ok(None);
+        }
+        let slots = 0..self.keys(nth, shard)?.count();
+        Ok(Some(Stretch { nth, shard, slots }))
     }
 
     /// How many they are.

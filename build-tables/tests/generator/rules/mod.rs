@@ -1,6 +1,7 @@
 //! Games that are solved from their rules alone.
 
 mod builds;
+mod capped;
 mod faults;
 mod frozen;
 mod graphs;
