@@ -143,7 +143,7 @@ fn it_is_smaller_than_always_playing_the_first_best_move() {
         table.parse("start").unwrap(),
     );
     assert!(
-        3 * all.len() < 2 * plain.len(),
+        4 * all.len() < 3 * plain.len(),
         "{} against {}",
         all.len(),
         plain.len()

@@ -159,7 +159,8 @@ impl Rules for Endless {
 #[ignore = "the next test runs it, with little memory"]
 fn outgrowing() {
     program::serve(|_| {
-        let built = retrotab_build::Builder::new().to_vec(&Played::new(Endless));
+        let mut builder = retrotab_build::Builder::new().memory(1);
+        let built = builder.to_vec(&Played::new(Endless));
         println!("{}", built.unwrap_err());
         std::process::ExitCode::SUCCESS
     });

@@ -43,10 +43,10 @@ fn progress_counts_what_is_found_and_then_what_is_solved() {
             .iter()
             .all(|it| it.total == positions && !it.is_finding)
     );
-    // Tiers leave memory, the last one too.
+    // Positions leave memory, and only the list of the 17 tiers stays.
     let memory = Vec::from_iter(seen.iter().map(|it| it.memory.unwrap()));
     let most = *memory.iter().max().unwrap();
-    assert!(most > 100_000 && *memory.last().unwrap() < most / 100);
+    assert!(most > 100_000 && *memory.last().unwrap() < 17 * 1000);
 
     let cost = Builder::new().cost(&game).unwrap();
     assert_eq!(cost.positions, positions);

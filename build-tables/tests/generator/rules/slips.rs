@@ -49,11 +49,11 @@ fn a_key_that_leaves_something_out_shows_both_positions_and_the_move() {
         ),
         (
             Slip::KeyWithoutMover,
-            [" b: ", " a, but", "the first has the move bxc4"],
+            [" b: ", " a, but", "the second has the move three"],
         ),
         (
             Slip::UnorientedResult,
-            ["position 0 ", " a, but", "first player's side"],
+            ["position 1 -p b", "1 -p a, but", "score and result"],
         ),
     ] {
         let (fault, message) = refusal(slip);
