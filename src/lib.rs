@@ -1,4 +1,4 @@
-//! Constant-time lookups in the tables of solved two-player games.
+//! Constant-time lookups in the tables of solved games.
 //!
 //! A table holds the value of every position of a game. The `retrotab-build` crate makes tables;
 //! this crate reads them, from a mapped file or from borrowed bytes with no `std` and no allocator.

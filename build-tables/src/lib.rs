@@ -1,4 +1,4 @@
-//! Solves two-player games by retrograde analysis into tables for the [`retrotab`] crate.
+//! Solves games by retrograde analysis into tables for the [`retrotab`] crate.
 //!
 //! ```
 //! use retrotab::staircase::{Staircase, Table};
