@@ -114,7 +114,9 @@ impl Post {
     }
 
     fn unpack(&mut self, _: usize, mut rest: &[u64]) {
-        while let Some((&[shard, list, number, len], after)) = rest.split_first_chunk::<LABEL_WORDS>() {
+        while let Some((&[shard, list, number, len], after)) =
+            rest.split_first_chunk::<LABEL_WORDS>()
+        {
             let mut words = self.emptied.pop().unwrap_or_default();
             after[..len as usize].clone_into(&mut words);
             rest = &after[len as usize..];

@@ -160,7 +160,7 @@ impl AnyTable<'_> {
         Ok(match names.len() {
             0 => "the game is over".into(),
             1 => format!("the only legal move is {listed}"),
-            ..=LISTED => format!("the legal moves are {listed}"),
+            2..=LISTED => format!("the legal moves are {listed}"),
             count => format!("the legal moves are {listed} and {} more", count - LISTED),
         })
     }

@@ -400,7 +400,7 @@ impl Playable for Erased<'_> {
                 let typed = positions.iter().map(|position| position.state().copied().ok());
                 let typed = Option::<Vec<_>>::from_iter(typed)?;
                 let table = table.viewed_as(Clone::clone(game));
-                Some(Vec::from_iter(table.values(typed).map(|value| value.map(Into::into))))
+                Some(Vec::from_iter(table.values(typed).map(|value| value.map(worth))))
             })
         };
         let batch = match &table.game().0 {
@@ -417,6 +417,10 @@ impl Playable for Erased<'_> {
     ) -> Result<T, Error> {
         Ok(work(table))
     }
+}
+
+fn worth(value: impl Into<Worth>) -> Worth {
+    value.into()
 }
 
 /// The table of a game with an index, which may have no notation.

@@ -39,8 +39,11 @@ pub struct Module {
     most_starts: u64,
     /// The points in each of its diagrams, once that is known.
     points: OnceLock<usize>,
-    idle: Mutex<Vec<Box<Instance>>>,
+    /// They are boxed, since each call moves one out and back.
+    idle: Mutex<Vec<Boxed>>,
 }
+
+type Boxed = Box<Instance>;
 
 /// A position as its module knows it.
 struct State {
@@ -118,7 +121,7 @@ impl Module {
         })
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Box<Instance>>> {
+    fn idle(&self) -> MutexGuard<'_, Vec<Boxed>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

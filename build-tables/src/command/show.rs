@@ -112,8 +112,8 @@ impl ScoreSheet {
                 .lines()
                 .zip(&self.plies)
                 .map(|(name, &(mover, score))| {
-                    let score = keeps_score.then(|| format!(" {score}")).unwrap_or_default();
-                    (mover, name, score)
+                    let score = keeps_score.then(|| format!(" {score}"));
+                    (mover, name, score.unwrap_or_default())
                 })
         };
         let len = |name: &str, score: &str| name.chars().count() + score.len();

@@ -87,8 +87,7 @@ impl<'t> StoredBoards<'t> {
             if found != expected {
                 let board = self.game.board_of(marks);
                 let mover = board.to_move().side();
-                let worth =
-                    |score| retrotab::Game::value(self.game, board, mover.orient(score)).into();
+                let worth = |score| retrotab::Game::value(self.game, board, mover.orient(score));
                 return Err(VerifyError::WrongValue {
                     position: board.to_string(),
                     mover,

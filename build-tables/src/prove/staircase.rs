@@ -108,7 +108,8 @@ impl<'t> Levels<'t> {
             values[mover as usize][slot as usize] = value;
 
             let left = game.rows() * game.columns() - profile.taken();
-            let is_probed = left % PERIOD as usize == 0 || (band + slot) % WALKED_ONCE_IN == 0;
+            let is_probed =
+                left % PERIOD as usize == 0 || (band + slot).is_multiple_of(WALKED_ONCE_IN);
             if game.tiny_best_action(table.source(), profile)? != first_best
                 || (is_probed && table.value(profile)? != value)
             {

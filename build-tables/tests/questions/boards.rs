@@ -22,7 +22,10 @@ fn each_ply_lists_what_play_reaches() {
         for (ply, expected) in (0..=rows * columns).zip(by_ply(&game)) {
             let (dataset, mut listed) =
                 (Dataset::new(&game, Some(ply), false).unwrap(), Vec::new());
-            let keep = |run| Ok::<_, ()>(listed.append(&mut { run }));
+            let keep = |run: Vec<_>| {
+                listed.extend(run);
+                Ok::<_, ()>(())
+            };
             dataset.list(|_, run| run, keep).unwrap();
             assert!(listed.len() == expected.len() && HashSet::from_iter(listed) == expected);
         }

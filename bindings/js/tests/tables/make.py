@@ -21,7 +21,10 @@ class Heap:
 
     def moves(self, state):
         stones, mover = state
-        return [(f"take {n}", 0, (stones - n, 1 - mover)) for n in range(1, min(65, stones) + 1)]
+        return [
+            (f"take {n}", 0, (stones - n, 1 - mover))
+            for n in range(1, min(65, stones) + 1)
+        ]
 
     def result(self, state):
         return 1 if state[1] else -1
@@ -67,7 +70,11 @@ class Gamble:
 
     def chances(self, state):
         turn, stage = state
-        return [("hit", 1, (turn, "hit")), ("miss", 2, (turn, "miss"))] if stage == "throw" else []
+        return (
+            [("hit", 1, (turn, "hit")), ("miss", 2, (turn, "miss"))]
+            if stage == "throw"
+            else []
+        )
 
     def moves(self, state):
         turn, stage = state

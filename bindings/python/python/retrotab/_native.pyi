@@ -7,7 +7,18 @@ from numpy.typing import NDArray
 
 from ._positions import Batch
 
-__all__ = ["VERSION", "Build", "Opponent", "Questions", "RulesTable", "Search", "Table", "from_bytes", "open", "read"]
+__all__ = [
+    "VERSION",
+    "Build",
+    "Opponent",
+    "Questions",
+    "RulesTable",
+    "Search",
+    "Table",
+    "from_bytes",
+    "open",
+    "read",
+]
 
 _Path: TypeAlias = str | PathLike[str]
 _MoveFields: TypeAlias = tuple[int, int, int, bool, int, str, str | None, int | None]
