@@ -6,6 +6,8 @@
 // - Every probe tests the checksum of what it reads: damage is an error, never a wrong answer.
 // - Any number of threads may use one table at once, until one of them closes it.
 // - Rows and columns count from 0. Values are from the side of O or the first player.
+// - The calls named retrotab_text_ serve any table that is built in or carries its rules. Leave what
+//   they give you as it is, and free it when you are done.
 // - Later releases only add: functions, statuses, and fields at the end of retrotab_description.
 
 #ifndef RETROTAB_H
@@ -67,7 +69,7 @@ enum retrotab_status
   RETROTAB_IO_ERROR = 2,
   // The file is empty or of another kind.
   RETROTAB_NOT_A_TABLE = 3,
-  // The table needs a later release.
+  // The table needs a later release, or the call needs a feature that was left out.
   RETROTAB_UNSUPPORTED = 4,
   // The table is truncated, extended or changed.
   RETROTAB_DAMAGED = 5,
@@ -83,6 +85,12 @@ enum retrotab_status
   RETROTAB_BUFFER_TOO_SMALL = 10,
   // A fault in the library.
   RETROTAB_INTERNAL_ERROR = 11,
+  // The rules that the table carries trapped, ran too long or gave nonsense.
+  RETROTAB_RULES_FAILED = 12,
+  // The proof found a value that does not follow from the rules.
+  RETROTAB_WRONG_VALUE = 13,
+  // There was not enough memory for the proof.
+  RETROTAB_OUT_OF_MEMORY = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -119,9 +127,13 @@ typedef struct retrotab_description {
   uint32_t line;
   // The version of the file's format.
   uint32_t format_version;
+  // "outcome", "sum", "puzzle" or "expected"; empty unless the game was solved from its rules.
+  const char *scoring;
+  // A proven bound on the error of every value. It is 0 unless the scoring is "expected".
+  double error;
 } retrotab_description;
 
-// A position. Fill it in, copy it and compare it as you like: every call checks it.
+// A position of a built-in game. Fill it in, copy it and compare it as you like: every call checks it.
 typedef struct retrotab_position {
   // RETROTAB_O or RETROTAB_X on a board. On a staircase the library sets it to RETROTAB_FIRST
   // or RETROTAB_SECOND and never reads it, since the taken cells say who moves.
@@ -135,6 +147,7 @@ typedef struct retrotab_position {
 typedef struct retrotab_outcome {
   // Under `difference`, O's lines minus X's at the end. Under `classic` and `misere`, 1 if O
   // wins, -1 if X wins and 0 for a draw. On a staircase, the difference still to be scored.
+  // Other games are like `classic` if they are won or lost, and otherwise like a staircase.
   int64_t number;
   // Under `classic` and `misere`, the moves left, counting both sides'. Otherwise -1.
   int32_t plies;
@@ -163,6 +176,50 @@ typedef struct retrotab_opponent {
   // Any number. Each move changes it.
   uint64_t seed;
 } retrotab_opponent;
+
+// What there is to know of a position. Free it with retrotab_free_state().
+typedef struct retrotab_state {
+  // A text that reads back as this position.
+  const char *text;
+  // A drawing, on any number of lines.
+  const char *drawing;
+  // The result of perfect play, from the first player's side.
+  struct retrotab_outcome value;
+  // The same as `value.number`, but with its fraction in a game with dice.
+  double expected;
+  // RETROTAB_FIRST or RETROTAB_SECOND.
+  int32_t to_move;
+  // Whether dice are thrown here. Its moves are then the outcomes of the throw.
+  bool is_throw;
+  // Whether the game is over, or the puzzle is solved.
+  bool is_over;
+} retrotab_state;
+
+// A move and what it is worth.
+typedef struct retrotab_named_move {
+  // What people type for it.
+  const char *name;
+  // The position after it.
+  const char *next;
+  // The value of the position if this move is played, the move's own score included.
+  struct retrotab_outcome value;
+  // The same as `value.number`, but with its fraction in a game with dice.
+  double expected;
+  // How likely it is if it is the outcome of a throw, and otherwise 0.
+  double probability;
+  // What the move itself adds to the result.
+  int64_t score;
+  // Whether no other move is better for the mover.
+  bool best;
+} retrotab_named_move;
+
+// Some moves. Free them with retrotab_free_moves().
+typedef struct retrotab_named_moves {
+  // The first of them.
+  const struct retrotab_named_move *moves;
+  // How many there are.
+  size_t count;
+} retrotab_named_moves;
 
 // An unfinished position of a game that was solved from its rules, as those rules number it.
 typedef struct retrotab_key {
@@ -212,6 +269,10 @@ retrotab_status retrotab_describe(const struct retrotab_table *table,
 
 // Checks every byte against its checksum. The message names the first damaged part.
 retrotab_status retrotab_verify(const struct retrotab_table *table);
+
+// Verifies the table, and then proves every value from the game's rules, on all cores. The game
+// must be built in, or the table must carry it. This takes about as long as building the table.
+retrotab_status retrotab_prove(const struct retrotab_table *table);
 
 // The empty grid, with X or the first player to move.
 retrotab_status retrotab_start(const struct retrotab_table *table,
@@ -276,6 +337,37 @@ retrotab_status retrotab_choose_move(const struct retrotab_table *table,
                                      struct retrotab_opponent *opponent,
                                      struct retrotab_move *chosen);
 
+// Describes a position. Here and in the calls below, a position is "start", a text that the game
+// reads, or the moves from the start. On failure the answer is null.
+retrotab_status retrotab_text_state(const struct retrotab_table *table,
+                                    const char *position,
+                                    struct retrotab_state **state);
+
+// Every legal move, best first for the mover, or every outcome of a throw.
+retrotab_status retrotab_text_moves(const struct retrotab_table *table,
+                                    const char *position,
+                                    struct retrotab_named_moves **moves);
+
+// The best move of each side in turn, up to `most` of them: 1 gives the best move. The line ends
+// with the game, at a throw, or where a draw comes round to an earlier position.
+retrotab_status retrotab_text_best_line(const struct retrotab_table *table,
+                                        const char *position,
+                                        size_t most,
+                                        struct retrotab_named_moves **moves);
+
+// The opponent's move, as a list of one. At a throw it throws the dice. If there is no move, the
+// status is RETROTAB_GAME_OVER.
+retrotab_status retrotab_text_choose_move(const struct retrotab_table *table,
+                                          const char *position,
+                                          struct retrotab_opponent *opponent,
+                                          struct retrotab_named_moves **chosen);
+
+// Frees a state and its texts. Like `free`, it does nothing with null.
+void retrotab_free_state(struct retrotab_state *state);
+
+// Frees some moves and their texts. Like `free`, it does nothing with null.
+void retrotab_free_moves(struct retrotab_named_moves *moves);
+
 // Gives RETROTAB_WRONG_GAME unless the table was solved from rules that have this name and these
 // `count` parameters. Call it before you probe by key.
 retrotab_status retrotab_expect_rules(const struct retrotab_table *table,
@@ -297,6 +389,13 @@ retrotab_status retrotab_value_by_key(const struct retrotab_table *table,
 retrotab_status retrotab_value_by_reached_key(const struct retrotab_table *table,
                                               const struct retrotab_key *key,
                                               struct retrotab_outcome *value);
+
+// The expected value of a stored position of a game with dice, from its mover's side. `is_reached`
+// gives your word, as in retrotab_value_by_reached_key().
+retrotab_status retrotab_expected_by_key(const struct retrotab_table *table,
+                                         const struct retrotab_key *key,
+                                         bool is_reached,
+                                         double *value);
 
 #ifdef __cplusplus
 }  // extern "C"

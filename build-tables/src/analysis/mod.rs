@@ -38,6 +38,7 @@ pub use error::AnalysisError;
 pub use error::check_room;
 pub use find::{Filter, Finder, find};
 pub use listing::positions;
+#[cfg(feature = "command")]
 pub(crate) use listing::{Listing, Scope};
 pub use outcome::{Outcome, for_mover, keeps};
 pub use review::{Ply, review};
