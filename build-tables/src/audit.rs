@@ -28,7 +28,7 @@ const INTERPRETED: u64 = 16;
 /// Random games start from among so many of the starts.
 const STARTS: usize = 1 << 12;
 /// A random game is cut off here, in case it goes round in circles.
-const LONGEST_GAME: u32 = 1 << 11;
+pub const LONGEST_GAME: u64 = 1 << 11;
 
 pub struct Audit<'g> {
     game: &'g dyn AnyGame,
@@ -46,6 +46,31 @@ pub struct Audit<'g> {
 /// [`BuildError::BrokenGame`] shows two positions that share a key but are not the same game.
 pub fn audit_keys(game: &dyn AnyGame) -> Result<(), BuildError> {
     Audit::new(game, &[]).walk(u64::MAX).map(drop)
+}
+
+/// The moves that a check of every position may look at. A large game has no such check.
+pub fn moves_to_walk(keys: u64) -> u64 {
+    match keys {
+        ..=SMALL_GAME => MOST_MOVES.min(FIRST_MOVES + keys * MOVES_A_KEY),
+        _ => 0,
+    }
+}
+
+/// The moves of the random games that stand in for that check.
+pub fn moves_to_sample(keys: u64) -> u64 {
+    (keys / KEYS_A_MOVE).clamp(4 * FIRST_MOVES, MOST_MOVES)
+}
+
+/// What is wrong with the names of one position's moves.
+pub fn name_fault(mut names: Vec<String>) -> Option<Fault> {
+    names.sort_unstable();
+    let repeated = names.windows(2).find(|pair| pair[0] == pair[1]);
+    match names.first()?.is_empty() {
+        true => Some(Fault::NamelessMove),
+        false => repeated.map(|pair| Fault::SameName {
+            name: retrotab::any::printable(&pair[0]),
+        }),
+    }
 }
 
 impl<'g> Audit<'g> {
@@ -70,14 +95,11 @@ impl<'g> Audit<'g> {
         if !self.game.decodes_keys() {
             return Ok(());
         }
-        let (thrift, most) = (self.thrift(), MOST_MOVES / self.thrift());
-        if keys <= SMALL_GAME / thrift && self.walk(most.min(FIRST_MOVES + keys * MOVES_A_KEY))? {
-            return Ok(());
+        let thrift = self.thrift();
+        match self.walk(moves_to_walk(keys.saturating_mul(thrift)) / thrift)? {
+            true => Ok(()),
+            false => self.sample(moves_to_sample(keys.saturating_mul(thrift)) / thrift, 1),
         }
-        self.sample(
-            (keys / KEYS_A_MOVE).clamp(4 * FIRST_MOVES / thrift, most),
-            1,
-        )
     }
 
     fn thrift(&self) -> u64 {
@@ -254,17 +276,8 @@ impl<'g> Audit<'g> {
     }
 
     fn check_names(&self, position: &Position) -> Result<(), BuildError> {
-        let mut names = self.game.move_names(position)?;
-        names.sort_unstable();
-        let repeated = names.windows(2).find(|pair| pair[0] == pair[1]);
-        match (names.first(), repeated) {
-            (Some(name), _) if name.is_empty() => Err(self.broken(position, Fault::NamelessMove)),
-            (_, Some([name, _])) => {
-                let name = name.clone();
-                Err(self.broken(position, Fault::SameName { name }))
-            }
-            _ => Ok(()),
-        }
+        let fault = name_fault(self.game.move_names(position)?);
+        fault.map_or(Ok(()), |fault| Err(self.broken(position, fault)))
     }
 
     fn not_the_same(&self, first: &Position, second: &Position, difference: String) -> BuildError {

@@ -73,8 +73,10 @@ pub enum BuildError {
         rank: usize,
         difference: &'static str,
     },
-    #[error("expected a tolerance above 0, found {tolerance}")]
+    #[error("expected a finite tolerance above 0, found {tolerance}")]
     BadTolerance { tolerance: f64 },
+    #[error("a tolerance is only for a game with dice; the values of this one are exact")]
+    NeedlessTolerance,
     #[error(
         "cannot prove the values to within {tolerance:e}: rounding leaves an error of up to {least:.1e}, most of all at position {position}; ask for a tolerance above that"
     )]
@@ -178,6 +180,10 @@ pub enum Fault {
         "it shares its key with position {other}, but they are not the same game to their movers: {difference}"
     )]
     SharedKey { other: String, difference: String },
+    #[error(
+        "it shares its slot with position {other}, but they are not the same game to their movers: {difference}"
+    )]
+    SharedSlot { other: String, difference: String },
     #[error("two of its moves are named {name}, so nobody could choose between them")]
     SameName { name: String },
     #[error("one of its moves has an empty name")]

@@ -1,5 +1,5 @@
-//! Joining rules to their table, and looking a position up in it. Every face of such a table, typed
-//! or erased, goes through here.
+//! Joining rules to their table, and looking a position up in it. Every such table, typed or
+//! erased, goes through here.
 
 #[cfg(feature = "alloc")]
 use {super::expansion::Expansion, super::turn_values::TurnValues, alloc::boxed::Box};

@@ -157,9 +157,13 @@ impl<G: Game> Playable for G {
             None if G::HAS_TINY && file.encoding() == crate::Encoding::Tiny => true,
             None => return Err(Error::Unsupported),
         };
-        match has_my_blocks && file.parameters().eq(self.parameters()) {
+        if !has_my_blocks || !file.parameters().eq(self.parameters()) {
+            return Err(Error::WrongParameters { game: G::NAME });
+        }
+        // Only the built-in games have `tiny`, and their rules do not change.
+        match G::HAS_TINY {
             true => Ok(()),
-            false => Err(Error::WrongParameters { game: G::NAME }),
+            false => super::recompute::check_sample(self, file),
         }
     }
 

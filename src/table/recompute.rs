@@ -2,9 +2,10 @@
 
 use super::playable::Playable;
 use super::source::Source;
-use crate::Error;
+use crate::random::Random;
 use crate::rules::Scoring;
 use crate::rules::node::Kind;
+use crate::{Error, Game, Index, TableFile};
 
 /// What a table says of a position, beside what its moves say.
 #[derive(Clone, Copy, Debug)]
@@ -47,5 +48,31 @@ impl Recomputed {
     #[inline(always)]
     pub fn holds(self) -> bool {
         self.found == self.expected && !self.has_wrong_move
+    }
+}
+
+/// Refuses the table of a game with an index if some of its values do not follow from the rules. That
+/// notices most changes to rules that have kept their name.
+pub(super) fn check_sample<G: Game>(game: &G, file: &TableFile<'_>) -> Result<(), Error> {
+    const SAMPLES: u64 = 64;
+    let (mut random, blocks) = (Random(0), game.blocks());
+    let fails = |nth: u64| {
+        // The blocks are evenly spread, and include the last, where games end.
+        let block =
+            (u128::from(nth) * u128::from(blocks.checked_sub(1)?) / u128::from(SAMPLES - 1)) as u64;
+        let slot = random.below(Some(game.block_len(block)).filter(|&len| len > 0)?);
+        let position = game.admit(game.position(Index { block, slot })).ok()?;
+        Some(
+            !Recomputed::at(game, Source::unchecked(file), &position)
+                .ok()?
+                .holds(),
+        )
+    };
+    // Damage is left to the probes, which say where it is.
+    match (0..SAMPLES).map(fails).any(|it| it == Some(true)) && file.verify().is_ok() {
+        true => Err(Error::ChangedRules {
+            game: file.header.game,
+        }),
+        false => Ok(()),
     }
 }

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use retrotab::{AnyTable, Error};
 
 use crate::rules::RulesTable;
-use crate::source::Source;
+use crate::source::Origin;
 use crate::table::Table;
 
 #[derive(IntoPyObject)]
@@ -19,12 +19,12 @@ type Rules<'py> = Option<Bound<'py, PyAny>>;
 
 #[pyfunction]
 pub fn open(py: Python<'_>, path: PathBuf, rules: Rules<'_>, checked: bool) -> PyResult<Opened> {
-    join(py, Source::Opened(path), rules, checked)
+    join(py, Origin::Opened(path), rules, checked)
 }
 
 #[pyfunction]
 pub fn read(py: Python<'_>, path: PathBuf, rules: Rules<'_>) -> PyResult<Opened> {
-    join(py, Source::Read(path), rules, false)
+    join(py, Origin::Read(path), rules, false)
 }
 
 #[pyfunction]
@@ -34,10 +34,10 @@ pub fn from_bytes(
     rules: Rules<'_>,
     checked: bool,
 ) -> PyResult<Opened> {
-    join(py, Source::Bytes(data.to_vec()), rules, checked)
+    join(py, Origin::Bytes(data.to_vec()), rules, checked)
 }
 
-fn join(py: Python<'_>, source: Source, rules: Rules<'_>, checked: bool) -> PyResult<Opened> {
+fn join(py: Python<'_>, source: Origin, rules: Rules<'_>, checked: bool) -> PyResult<Opened> {
     let rules = rules.map(Bound::unbind);
     py.detach(|| {
         source.open(|file| {

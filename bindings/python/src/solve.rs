@@ -9,7 +9,7 @@ use retrotab::{AnyTable, Encoding};
 use retrotab_build::{Buildable, Builder};
 
 use crate::errors::Raise;
-use crate::source::Source;
+use crate::source::Origin;
 use crate::table::Table;
 use crate::watch::watched;
 
@@ -89,7 +89,7 @@ impl Build {
         source.open(|file| Table::new(AnyTable::try_from(file)?.checked()))
     }
 
-    pub fn solve(&self, game: &(impl Buildable + ?Sized)) -> PyResult<Source> {
+    pub fn solve(&self, game: &(impl Buildable + ?Sized)) -> PyResult<Origin> {
         let mut builder = Builder::new().threads(self.threads).force(self.force);
         if let Some(encoding) = self.encoding {
             builder = builder.encoding(encoding);
@@ -103,11 +103,11 @@ impl Build {
         let progress = self.progress();
         let Some(path) = &self.path else {
             let bytes = watched(progress, |watch| builder.on_progress(watch).to_vec(game))?;
-            return Ok(Source::Bytes(bytes));
+            return Ok(Origin::Bytes(bytes));
         };
         watched(progress, |watch| {
             builder.on_progress(watch).to_file(game, path)
         })?;
-        Ok(Source::Opened(path.clone()))
+        Ok(Origin::Opened(path.clone()))
     }
 }

@@ -12,22 +12,22 @@ use crate::watch::Watch;
 /// `verify` looks for Ctrl-C after so many bytes.
 const VERIFIED_AT_ONCE: u64 = 1 << 20;
 
-pub enum Source {
+pub enum Origin {
     Bytes(Vec<u8>),
     Opened(PathBuf),
     Read(PathBuf),
 }
 
-impl Source {
+impl Origin {
     pub fn open<T>(self, join: impl FnOnce(TableFile<'static>) -> Result<T, Error>) -> PyResult<T> {
         let (file, path) = match self {
-            Source::Bytes(bytes) => {
+            Origin::Bytes(bytes) => {
                 return TableFile::from_vec(bytes)
                     .and_then(join)
                     .map_err(Raise::raise);
             }
-            Source::Opened(path) => (TableFile::open(&path), path),
-            Source::Read(path) => (TableFile::read(&path), path),
+            Origin::Opened(path) => (TableFile::open(&path), path),
+            Origin::Read(path) => (TableFile::read(&path), path),
         };
         file.and_then(join).map_err(|error| in_file(&path, error))
     }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use retrotab::any::{Kind, Position};
+use retrotab::rules::Scoring;
 use retrotab::{AnyTable, Error, Worth};
 
 use super::listing::{Listing, Scope, flattened};
@@ -69,7 +70,12 @@ impl<'a> Finder<'a> {
         if filter.plies.is_some() && table.value(table.start()?)?.is_sum() {
             return Err(AnalysisError::NoPlies);
         }
-        let mut listing = Listing::new(table, Scope::WRITTEN)?;
+        // With dice, every choice may be a transient position.
+        let scope = Scope {
+            has_transients: filter.only_move && table.scoring() == Scoring::Expected,
+            ..Scope::WRITTEN
+        };
+        let mut listing = Listing::new(table, scope)?;
         if filter.limit.is_none() {
             listing.check_size(table)?;
         }

@@ -66,6 +66,8 @@ pub struct Scope {
     pub only_reachable: bool,
     /// Whether the positions will be written as texts that should read back.
     pub keeps_trails: bool,
+    /// Whether transient positions are listed too. They always are with a `ply`.
+    pub has_transients: bool,
 }
 
 impl Scope {
@@ -74,19 +76,20 @@ impl Scope {
         ply: None,
         only_reachable: false,
         keeps_trails: true,
+        has_transients: false,
     };
 }
 
 pub struct Listing<'a> {
     /// Each is used up before the next.
-    sources: Vec<Source<'a>>,
+    methods: Vec<Method<'a>>,
     workers: Workers,
     runs_given: u64,
     /// About how many positions there are.
     pub likely: u64,
 }
 
-enum Source<'a> {
+enum Method<'a> {
     Runs(Box<dyn Iterator<Item = Run<'a>> + Send + Sync + 'a>),
     Finished(Finished),
     Walk(Walk),
@@ -109,15 +112,15 @@ impl<'a> Listing<'a> {
         // This refuses a table that has no rules.
         table.start()?;
         let mut likely = table.file().positions();
-        let sources = if let Ok(game) = table.built_in() {
+        let methods = if let Ok(game) = table.built_in() {
             with_built_in!(game, game => {
                 let dataset = Arc::new(Dataset::new(game, scope.ply, false)?);
                 likely = dataset.likely();
                 let runs = dataset.runs().map(move |run| Run::Numbered(dataset.clone(), run));
-                vec![Source::Runs(Box::new(runs))]
+                vec![Method::Runs(Box::new(runs))]
             })
         } else if likely > MOST_WALKED
-            && (scope.ply, scope.only_reachable) == (None, false)
+            && (scope.ply, scope.only_reachable, scope.has_transients) == (None, false, false)
             && table.file().encoding() == Encoding::Fast
             && table.index().is_none()
             && table.rules().decodes_keys()
@@ -125,15 +128,15 @@ impl<'a> Listing<'a> {
             let stretches = Tiers::of(table.source())?.stretches()?;
             let finished = Finished::new(table, stretches.clone());
             let runs = stretches.into_iter().map(Run::Stored);
-            vec![Source::Runs(Box::new(runs)), Source::Finished(finished)]
+            vec![Method::Runs(Box::new(runs)), Method::Finished(finished)]
         } else {
-            let walk = Walk::new(table, scope.ply, scope.keeps_trails)?;
-            vec![Source::Walk(walk)]
+            let walk = Walk::new(table, scope.ply, scope.keeps_trails, scope.has_transients)?;
+            vec![Method::Walk(walk)]
         };
         // Such rules are Python's, whose threads would only wait for each other.
         let threads = (!table.rules().decodes_keys()).then_some(NonZero::<usize>::MIN);
         Ok(Listing {
-            sources,
+            methods,
             workers: Workers::new(threads),
             runs_given: 0,
             likely,
@@ -142,7 +145,7 @@ impl<'a> Listing<'a> {
 
     /// Refuses at once a list that could not be gone through to its end.
     pub fn check_size(&self, table: &AnyTable<'_>) -> Result<(), AnalysisError> {
-        let is_walked = matches!(self.sources[..], [Source::Walk(_)]);
+        let is_walked = matches!(self.methods[..], [Method::Walk(_)]);
         // Play may reach only a few of the positions that an index has.
         if is_walked && table.index().is_some() {
             return Ok(());
@@ -164,9 +167,9 @@ impl<'a> Listing<'a> {
 
     /// Where the finished positions have to be searched for, leaves them to a listing of their own.
     pub fn split_off_finished(&mut self) -> Option<Listing<'a>> {
-        let finished = (self.sources).pop_if(|last| matches!(last, Source::Finished(_)))?;
+        let finished = (self.methods).pop_if(|last| matches!(last, Method::Finished(_)))?;
         Some(Listing {
-            sources: vec![finished],
+            methods: vec![finished],
             workers: Workers::new(NonZero::new(self.workers.count())),
             ..*self
         })
@@ -174,21 +177,21 @@ impl<'a> Listing<'a> {
 
     /// An error ends the list.
     pub fn next_run(&mut self, table: &AnyTable<'_>) -> Result<Option<Run<'a>>, AnalysisError> {
-        (self.advance(table)).inspect_err(|_| self.sources.clear())
+        (self.advance(table)).inspect_err(|_| self.methods.clear())
     }
 
     fn advance(&mut self, table: &AnyTable<'_>) -> Result<Option<Run<'a>>, AnalysisError> {
-        while let Some(source) = self.sources.first_mut() {
-            let run = match source {
-                Source::Runs(runs) => runs.next(),
-                Source::Finished(keys) => keys.next_run(table, &self.workers)?.map(Run::Keys),
-                Source::Walk(walk) => walk.next_run(table, &self.workers)?.map(Run::Walked),
+        while let Some(method) = self.methods.first_mut() {
+            let run = match method {
+                Method::Runs(runs) => runs.next(),
+                Method::Finished(keys) => keys.next_run(table, &self.workers)?.map(Run::Keys),
+                Method::Walk(walk) => walk.next_run(table, &self.workers)?.map(Run::Walked),
             };
             if run.is_some() {
                 self.runs_given += 1;
                 return Ok(run);
             }
-            self.sources.remove(0);
+            self.methods.remove(0);
         }
         Ok(None)
     }

@@ -18,11 +18,11 @@ const MOST_ROWS: usize = 64;
 #[derive(Clone)]
 pub struct Run {
     pub ply: usize,
-    part: Part,
+    part: Candidates,
 }
 
 #[derive(Clone)]
-enum Part {
+enum Candidates {
     Ranks(Range<u64>),
     /// The boards on which the starter has one of these sets of cells.
     Starters(Vec<u32>),
@@ -31,10 +31,10 @@ enum Part {
 impl Run {
     /// The same candidates, in the smallest runs that are worth listing apart.
     pub fn split(self) -> Vec<Run> {
-        let (ply, Part::Starters(sets)) = (self.ply, &self.part) else {
+        let (ply, Candidates::Starters(sets)) = (self.ply, &self.part) else {
             return vec![self];
         };
-        let parts = sets.iter().map(|&set| Part::Starters(vec![set]));
+        let parts = sets.iter().map(|&set| Candidates::Starters(vec![set]));
         parts.map(|part| Run { ply, part }).collect()
     }
 }
@@ -96,7 +96,8 @@ impl<G: BuiltIn> Ranks<G> {
         if G::FORM == Form::RowLengths {
             let count = self.count(ply);
             let starts = (0..count.div_ceil(CANDIDATES_A_RUN)).map(|nth| nth * CANDIDATES_A_RUN);
-            let parts = starts.map(move |at| Part::Ranks(at..count.min(at + CANDIDATES_A_RUN)));
+            let parts =
+                starts.map(move |at| Candidates::Ranks(at..count.min(at + CANDIDATES_A_RUN)));
             return Box::new(parts.map(move |part| Run { ply, part }));
         }
         let (mut sets, all) = (Vec::new(), low_ones(self.cells() as u32));
@@ -105,7 +106,7 @@ impl<G: BuiltIn> Ranks<G> {
         self.each_held(0, all, marks, has_moved_last, keep);
         let each = CANDIDATES_A_RUN.div_ceil(self.ways_of_sides(ply)[1]) as usize;
         Box::new((0..sets.len()).step_by(each).map(move |at| {
-            let part = Part::Starters(sets[at..sets.len().min(at + each)].to_vec());
+            let part = Candidates::Starters(sets[at..sets.len().min(at + each)].to_vec());
             Run { ply, part }
         }))
     }
@@ -114,10 +115,10 @@ impl<G: BuiltIn> Ranks<G> {
     #[inline]
     pub fn visit(&self, Run { ply, part }: &Run, mut visit: impl FnMut(G::Position)) {
         match part {
-            Part::Ranks(ranks) => {
+            Candidates::Ranks(ranks) => {
                 (ranks.clone().filter_map(|rank| self.position(*ply, rank))).for_each(visit);
             }
-            Part::Starters(sets) => {
+            Candidates::Starters(sets) => {
                 for first in sets.iter().copied().map(u64::from) {
                     let free = first ^ low_ones(self.cells() as u32);
                     self.each_held(0, free, *ply as u32 / 2, ply % 2 == 0, &mut |second| {

@@ -15,12 +15,13 @@ const POSITIONS_A_TASK: usize = 1 << 8;
 /// About what a waiting position takes on the heap, with its trail.
 const STATE_BYTES: usize = 128;
 
-/// Gives one position for each key that is not transient: tier by tier, and breadth first within a
+/// Gives one position for each key: tier by tier, and breadth first within a
 /// tier. A tier that has been listed leaves memory.
 pub struct Walk {
     tiers: BTreeMap<u64, Tier>,
     /// With this it gives only the positions whose shortest way from a start has so many moves.
     ply: Option<usize>,
+    has_transients: bool,
     listed: u64,
 }
 
@@ -35,9 +36,15 @@ impl Walk {
         table: &AnyTable<'_>,
         ply: Option<usize>,
         keeps_trails: bool,
+        has_transients: bool,
     ) -> Result<Walk, AnalysisError> {
         let (tiers, listed) = (BTreeMap::new(), 0);
-        let mut walk = Walk { tiers, ply, listed };
+        let mut walk = Walk {
+            tiers,
+            ply,
+            has_transients,
+            listed,
+        };
         for (nth, start) in table.starts().enumerate() {
             let start = start?;
             let text = keeps_trails.then(|| match nth {
@@ -72,7 +79,10 @@ impl Walk {
         }
         self.listed += run.len() as u64;
         let is_over = run.is_empty();
-        run.retain(|it| !it.position.node().is_transient && self.is_last(it) == self.ply.is_some());
+        run.retain(|it| match self.ply {
+            Some(_) => self.is_last(it),
+            None => self.has_transients || !it.position.node().is_transient,
+        });
         Ok((!is_over).then_some(run))
     }
 

@@ -18,9 +18,9 @@ use retrotab::{Encoding, GameName};
 use crate::context::BuildContext;
 use crate::cost::Forecast;
 use crate::graph::{Alone, Exchange};
-use crate::indexed::Tiny;
 use crate::indexed::engine::{Goal, Job};
 use crate::indexed::packed::PackedWriter;
+use crate::indexed::{Tiny, Wording};
 use crate::output::{Code, Journal, Sink, Writer};
 use crate::progress::Watcher;
 use crate::workers::Workers;
@@ -42,6 +42,7 @@ pub struct Builder<'a> {
     extra_starts: Vec<Position>,
     tolerance: Option<f64>,
     module: Option<&'a dyn AnyGame>,
+    wording: Wording<'a>,
 }
 
 impl Default for Builder<'_> {
@@ -64,6 +65,7 @@ impl<'a> Builder<'a> {
             extra_starts: Vec::new(),
             tolerance: None,
             module: None,
+            wording: Wording::NONE,
         }
     }
 
@@ -118,7 +120,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Sets the greatest error of a value in a game with dice. By default it is 1e-7 of the range
-    /// of the values. A larger one makes a smaller table. The values of other games are exact.
+    /// of the values. A larger one makes a smaller table. Other rules refuse it.
     #[must_use]
     pub fn tolerance(self, tolerance: f64) -> Self {
         let tolerance = Some(tolerance);
@@ -132,6 +134,12 @@ impl<'a> Builder<'a> {
     pub fn module(self, module: &'a retrotab::module::Module) -> Self {
         let module = Some(module as _);
         Builder { module, ..self }
+    }
+
+    /// Has errors print the positions of a game with an index in its own notation.
+    #[cfg(feature = "command")]
+    pub(crate) fn wording(self, wording: Wording<'a>) -> Self {
+        Builder { wording, ..self }
     }
 
     /// Shares a game that is given by its rules with other processes.
@@ -172,8 +180,9 @@ impl<'a> Builder<'a> {
         self.unless_forced(|| check_memory(cost, 0))?;
         let wanted = forecast.threads(Workers::wanted(self.threads));
         let workers = Workers::fitting(wanted, |threads| cost.with_overheads(threads).memory);
-        let mut score = 0;
+        let (mut score, wording) = (0, self.wording);
         game.run(Job {
+            wording,
             goal: Goal::Score(game.index(position), &mut score),
             forecast,
             context: self.context(&workers),
@@ -240,9 +249,10 @@ impl<'a> Builder<'a> {
         let mut writer = Writer::new(name, game.parameters(), encoding, sink, journal);
         let memory = |threads| plan.cost(game, threads).memory;
         let workers = Workers::fitting(plan.threads(self.threads), memory);
-        let context = self.context(&workers);
+        let (wording, context) = (self.wording, self.context(&workers));
         match plan {
             Plan::Packed(stored, forecast) => game.run(Job {
+                wording,
                 goal: Goal::Table(PackedWriter::new(&mut writer, stored, game.blocks())?),
                 forecast,
                 context,

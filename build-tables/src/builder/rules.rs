@@ -3,7 +3,7 @@
 use retrotab::Encoding;
 use retrotab::any::{self, AnyGame, Carried, Code};
 use retrotab::internal::shards;
-use retrotab::rules::{Keyed, Played, Rules};
+use retrotab::rules::{Keyed, Played, Rules, Scoring};
 
 use super::buildable::Written;
 use super::{Buildable, Builder};
@@ -23,6 +23,9 @@ impl Buildable for dyn AnyGame + '_ {
         {
             return Err(BuildError::BadTolerance { tolerance });
         }
+        if builder.tolerance.is_some() && self.identity().scoring != Scoring::Expected {
+            return Err(BuildError::NeedlessTolerance);
+        }
         encoding(self, builder).map(|_| Cost::UNKNOWN)
     }
 
@@ -31,6 +34,7 @@ impl Buildable for dyn AnyGame + '_ {
         builder: &Builder<'_>,
         watcher: &mut Watcher<'_>,
     ) -> Result<Cost, BuildError> {
+        self.foreseen_cost(builder)?;
         let (workers, encoding) = (workers(builder), encoding(self, builder)?);
         let (mut nowhere, mut cost) = (Nowhere(Spill::usual()), Cost::UNKNOWN);
         let mut writer = writer(self, encoding, &mut nowhere, None);

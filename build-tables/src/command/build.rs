@@ -16,7 +16,7 @@ use retrotab::tictactoe::{Rule, TicTacToe};
 
 use super::shared::bar::Bar;
 use super::shared::exit::tell;
-use super::shared::flags::{memory_size, named};
+use super::shared::flags::{FOR_DICE, memory_size, named};
 use super::shared::interrupt;
 #[cfg(feature = "modules")]
 use super::shared::module_file;
@@ -133,8 +133,8 @@ struct RulesFlags {
     /// Also solve from this position, as for a handicap. It may be given several times
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     from: Vec<String>,
-    /// With dice, the greatest error of a value. A larger one makes a smaller table [default: 1e-7 of the values' range]
-    #[arg(long, value_name = "ERROR", allow_hyphen_values = true)]
+    /// The greatest error of a value. A larger one makes a smaller table [default: 1e-7 of the values' range]
+    #[arg(long, value_name = "ERROR", help_heading = FOR_DICE, allow_hyphen_values = true)]
     tolerance: Option<f64>,
     /// The most memory to use, as 800M or 2G. The rest goes to disk beside the output [default: what is free]
     #[arg(long, value_name = "SIZE", value_parser = memory_size)]

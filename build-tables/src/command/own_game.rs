@@ -5,17 +5,18 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches, Parser, value_parser};
-use retrotab::any::from_rules;
-use retrotab::rules::Rules;
+use retrotab::any::{from_rules, printable};
+use retrotab::rules::{Rules, Scoring};
 use retrotab::{AnyTable, Encoding, Error, GameName, Notation, TableFile, Worth};
 
 use super::build::{self, NativeFlags, Options};
 use super::shared::exit::{finish, refuse};
-use super::shared::flags::named;
+use super::shared::flags::{named, suits};
 use super::shared::table_path::Opener;
 use super::{export, find, info, play, query, review, show, stats, strategy, verify};
 use crate::Solvable;
 use crate::graph::{Alone, Conclusion, Exchange};
+use crate::indexed::Wording;
 
 /// Gives a game the subcommands of `retrotab` that build and read a table, and runs the one that the
 /// arguments of the process name.
@@ -91,6 +92,7 @@ pub struct Process<'p> {
 /// command is compiled only once.
 struct Program<'p, Flags> {
     name: &'static str,
+    scoring: Scoring,
     parameters: &'p [(&'static str, i64)],
     build: &'p dyn Fn(&[i64], Flags) -> Result<()>,
     join: &'p dyn Fn(&[i64], TableFile<'static>) -> Result<AnyTable<'p>>,
@@ -121,6 +123,7 @@ impl<'p> Process<'p> {
         let new = |given: &[i64]| make(given, &new, |game| game.parameters().collect());
         self.serve_rules(Program {
             name: R::NAME,
+            scoring: R::SCORING,
             parameters: &parameters,
             build: &|given, flags| flags.build(&from_rules(new(given)?)?, self.exchange),
             join: &|given, file| {
@@ -144,10 +147,18 @@ impl<'p> Process<'p> {
         let new = |given: &[i64]| make(given, &new, |game| game.parameters().collect());
         self.serve(Program {
             name: G::NAME,
+            scoring: Scoring::Sum,
             parameters: &parameters,
             build: &|given, flags: IndexFlags| {
-                let builder = flags.common.builder(flags.encoding);
-                build::build(&new(given)?, builder, &flags.common, self.exchange, "")
+                let game = new(given)?;
+                let names =
+                    |at| Vec::from_iter(game.moves(at).map(|it| game.print_move(it.action)));
+                let wording = Wording {
+                    position: &|at| Some(printable(&game.print(*at.downcast_ref()?))),
+                    move_names: &|at| Some(names(*at.downcast_ref()?)),
+                };
+                let builder = flags.common.builder(flags.encoding).wording(wording);
+                build::build(&game, builder, &flags.common, self.exchange, "")
             },
             join: &|given, file| Ok(AnyTable::with_index(file, new(given)?)?),
         })
@@ -225,7 +236,12 @@ impl<Flags: clap::Args> Program<'_, Flags> {
             flag.allow_negative_numbers(true)
                 .value_parser(value_parser!(i64))
         });
-        Ok(command.mut_subcommand("build", |build| build.args(flags)))
+        let command = command.mut_subcommand("build", |build| build.args(flags));
+        let hide = |flag: Arg| match suits(flag.get_help_heading(), self.scoring) {
+            true => flag,
+            false => flag.hide(true),
+        };
+        Ok(command.mut_subcommands(|subcommand| subcommand.mut_args(hide)))
     }
 
     fn run(&self, matches: &ArgMatches, exchange: &dyn Exchange) -> Result<()> {

@@ -10,7 +10,7 @@ use retrotab::built_in::BuiltInGame;
 use retrotab::rules::Scoring;
 use retrotab::{Opponent, Side, Skill};
 
-use super::shared::flags::{named, sides};
+use super::shared::flags::{FOR_TWO, named, sides};
 use super::shared::game_record::GameRecord;
 use super::shared::lines::Lines;
 use super::shared::opened::Opened;
@@ -33,10 +33,10 @@ pub struct Args<const HAS_BOARDS: bool> {
     #[arg(allow_negative_numbers = true, default_value = "start")]
     position: String,
     /// Your side [default: the side to move]
-    #[arg(long = "as", ignore_case = true, value_parser = sides(HAS_BOARDS))]
+    #[arg(long = "as", help_heading = FOR_TWO, ignore_case = true, value_parser = sides(HAS_BOARDS))]
     side: Option<String>,
     /// How well the table plays. With this or --seed it varies its moves [default: perfect]
-    #[arg(long, ignore_case = true, value_parser = named(Skill::ALL, Skill::name))]
+    #[arg(long, help_heading = FOR_TWO, ignore_case = true, value_parser = named(Skill::ALL, Skill::name))]
     level: Option<Skill>,
     /// The same seed gives the same replies and throws [default: a new one each time]
     #[arg(long, value_name = "N")]

@@ -14,7 +14,8 @@ use super::shared::table_path::{Opener, TablePath};
 
 /// Print the value of each position
 ///
-/// A value is from the first player's side, or O's, whoever is to move. Each position on standard
+/// A value is from the same side whoever is to move: the first player's, or in the
+/// built-in tic-tac-toe O's. Each position on standard
 /// input is answered before the next is waited for.
 #[derive(clap::Args)]
 pub struct Args {

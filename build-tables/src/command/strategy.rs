@@ -8,7 +8,7 @@ use retrotab::Side;
 use serde::Serialize;
 
 use super::shared::bar::Bar;
-use super::shared::flags::sides;
+use super::shared::flags::{FOR_TWO, sides};
 use super::shared::json::{self, ForMover};
 use super::shared::opened::Opened;
 use super::shared::table_path::{Opener, TablePath};
@@ -23,8 +23,8 @@ use crate::analysis::{self, Advice, for_mover};
 pub struct Args<const HAS_BOARDS: bool> {
     #[command(flatten)]
     table: TablePath,
-    /// The side that plays it. A puzzle needs none
-    #[arg(long, ignore_case = true, value_parser = sides(HAS_BOARDS))]
+    /// The side that plays it
+    #[arg(long, help_heading = FOR_TWO, ignore_case = true, value_parser = sides(HAS_BOARDS))]
     side: Option<String>,
     /// The position to begin from
     #[arg(
@@ -66,10 +66,11 @@ pub fn run<const HAS_BOARDS: bool>(args: Args<HAS_BOARDS>, opener: &Opener<'_>) 
         } else {
             let (player, prospect) = (words::player(opened, side), words::prospect(opened, value));
             let count = HumanCount(advice.len() as u64);
-            writeln!(
-                out,
-                "For {player} this is {prospect}. Positions to know: {count}.\n"
-            )?;
+            match opened.is_puzzle() {
+                true => write!(out, "There is {prospect}.")?,
+                false => write!(out, "For {player} this is {prospect}.")?,
+            }
+            writeln!(out, " Positions to know: {count}.\n")?;
             write_rows(&mut out, opened, side, &advice)?;
         }
         Ok(out.flush()?)

@@ -14,7 +14,7 @@ use crate::BuildError;
 use crate::output::Writer;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum BlobKind {
     Keys,
     Values,
 }
@@ -38,16 +38,14 @@ pub struct Archive<'a, 'w> {
 }
 
 impl<'a, 'w> Archive<'a, 'w> {
-    /// Takes over up to so many parts from a build that was stopped.
+    /// Takes over the parts from a build that was stopped.
     pub fn resume(
         writer: &'a mut Writer<'w>,
-        most_parts: u64,
         budget: &'a MemoryBudget,
         exchange: &dyn Exchange,
     ) -> Result<Self, BuildError> {
         let (start, mut notes) = (writer.offset(), Vec::new());
-        for _ in 0..most_parts {
-            let Some(note) = writer.replay()? else { break };
+        while let Some(note) = writer.replay()? {
             notes.extend(note.as_chunks().0.iter().copied().map(u64::from_le_bytes));
         }
         let mut archive = Archive {
@@ -86,7 +84,7 @@ impl<'a, 'w> Archive<'a, 'w> {
     }
 
     pub fn is_solved(&self, tier: &Tier) -> bool {
-        let has_values = |place: usize| !self.bounds[place][Part::Values as usize].is_empty();
+        let has_values = |place: usize| !self.bounds[place][BlobKind::Values as usize].is_empty();
         self.place(tier.number).is_ok_and(has_values)
     }
 
@@ -115,7 +113,7 @@ impl<'a, 'w> Archive<'a, 'w> {
     pub fn commit(
         &mut self,
         tier: Tier,
-        part: Part,
+        part: BlobKind,
         rounds: &mut Rounds,
     ) -> Result<(), BuildError> {
         let mut bounds = std::mem::take(&mut self.open_bounds);

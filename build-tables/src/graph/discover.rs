@@ -11,7 +11,7 @@ use retrotab::any::{Kind, Node, Position};
 use retrotab::internal::shards::Shard;
 use rustc_hash::FxHashSet;
 
-use super::archive::{Archive, Part};
+use super::archive::{Archive, BlobKind};
 use super::encode;
 use super::expand::Expander;
 use super::expected::Folder;
@@ -56,7 +56,7 @@ pub fn discover<const N: usize>(
             archive.append(blobs, rounds)?;
             rounds.report()?;
         }
-        archive.commit(tier, Part::Keys, rounds)?;
+        archive.commit(tier, BlobKind::Keys, rounds)?;
     }
     Ok(())
 }

@@ -11,8 +11,15 @@ use crate::Cost;
 
 /// The likely bits of a value, which only solving can tell.
 const VALUE_BITS: u64 = 5;
+/// With dice, the memory of a position in a tier that has moves within it.
+const BYTES_AN_EQUATION: u64 = 100;
 
-pub fn cost<const N: usize>(archive: &Archive, encoding: Encoding, rounds: &Rounds) -> Cost {
+pub fn cost<const N: usize>(
+    archive: &Archive,
+    encoding: Encoding,
+    tolerance: Option<f64>,
+    rounds: &Rounds,
+) -> Cost {
     let (tiers, scoring) = (archive.tiers(), rounds.game.identity().scoring);
     let ranks = rounds.site.exchange.rank().count as u64;
     let most = |bytes: &dyn Fn(&Tier) -> u64| tiers.iter().map(bytes).max().unwrap_or(0);
@@ -32,11 +39,22 @@ pub fn cost<const N: usize>(archive: &Archive, encoding: Encoding, rounds: &Roun
         Encoding::Tiny => 0,
         _ => archive.len(),
     };
+    let (memory, value_bits, spilled) = match scoring {
+        Scoring::Expected => {
+            let cyclic = |it: &Tier| u64::from(it.has_moves_within());
+            let equations =
+                most(&|it| cyclic(it) * (BYTES_AN_EQUATION * it.unfinished + 8 * it.moves));
+            // The values are taken to run from -1 to 1.
+            let bits = -tolerance.unwrap_or(2e-7).log2().floor();
+            (equations + 8 * unfinished, bits.max(1.0) as u64, 0)
+        }
+        _ => (in_memory + work, VALUE_BITS, moves - in_memory),
+    };
     Cost {
         positions: rounds.progress.total,
-        memory: in_memory + work + tiers.iter().map(Tier::bytes).sum::<u64>(),
+        memory: memory + tiers.iter().map(Tier::bytes).sum::<u64>(),
         least_memory: 0,
-        disk: keys + unfinished * VALUE_BITS / 8 + (moves - in_memory),
+        disk: keys + unfinished * value_bits / 8 + spilled,
         least_disk: keys,
     }
 }

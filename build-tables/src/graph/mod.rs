@@ -41,7 +41,7 @@ use retrotab::rules::Scoring;
 use crate::output::Writer;
 use crate::workers::Workers;
 use crate::{BuildError, Cost};
-use archive::{Archive, Part};
+use archive::{Archive, BlobKind};
 use checkpoint::Checkpoint;
 pub use exchange::{Alone, Conclusion, Exchange, Parcel, Rank};
 use expand::Expander;
@@ -127,9 +127,11 @@ fn solve_with<const N: usize>(
     let (budget, exchange) = (site.budget(), site.exchange);
     let tag = || checkpoint::tag(rules.game, site.job, exchange);
     let saved = Checkpoint::load(&site.spill, tag, exchange)?;
-    let parts = saved.as_ref().map_or(u64::MAX, |it| it.0.archived_parts);
-    let mut archive = Archive::resume(job.keyed, parts, &budget, exchange)?;
-    let (checkpoint, file) = saved.filter(|_| archive.parts == parts).unzip();
+    let mut archive = Archive::resume(job.keyed, &budget, exchange)?;
+    // A checkpoint is stale once the archive has gone past it.
+    let (checkpoint, file) = saved
+        .filter(|it| it.0.archived_parts == archive.parts)
+        .unzip();
     let file = file.unwrap_or_else(|| {
         site.spill.remove();
         SpillFile::new(site.spill.clone(), spool::page_words(&budget))
@@ -171,7 +173,7 @@ fn reach<const N: usize>(
     pager.discard();
     let keyless = match goal {
         Goal::Cost(encoding, cost) => {
-            *cost = estimate::cost::<N>(&archive, encoding, rounds);
+            *cost = estimate::cost::<N>(&archive, encoding, tolerance, rounds);
             return Ok(());
         }
         Goal::Bounds(inspect) => {
@@ -204,7 +206,7 @@ fn drop_keys<'a, 'r: 'a, 'w, const N: usize>(
     rounds: &mut Rounds<'_, 'r, '_>,
 ) -> Result<Archive<'a, 'w>, BuildError> {
     let (budget, vectors) = (rounds.budget, rounds.site.context.vectors);
-    let mut keyless = Archive::resume(table, u64::MAX, budget, rounds.site.exchange)?;
+    let mut keyless = Archive::resume(table, budget, rounds.site.exchange)?;
     for place in keyless.tiers().len()..keyed.tiers().len() {
         let tier = keyed.tiers()[place].clone();
         for shards in rounds.batches(tier.shards()) {
@@ -218,7 +220,7 @@ fn drop_keys<'a, 'r: 'a, 'w, const N: usize>(
             keyless.append(blobs, rounds)?;
             rounds.report()?;
         }
-        keyless.commit(tier, Part::Values, rounds)?;
+        keyless.commit(tier, BlobKind::Values, rounds)?;
     }
     Ok(keyless)
 }

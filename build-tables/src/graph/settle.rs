@@ -8,7 +8,7 @@ use retrotab::MAX_VALUE;
 use retrotab::any::Edge;
 use retrotab::rules::Scoring;
 
-use super::archive::{Archive, Part};
+use super::archive::{Archive, BlobKind};
 use super::expand::Expander;
 use super::mailboxes::{List, Mailboxes};
 use super::message::{
@@ -257,6 +257,6 @@ impl<'p, const N: usize> Settling<'_, 'p, N> {
         }
         let tally = rounds.sum(tallies)?;
         tier.tally = std::array::from_fn(|nth| tier.tally[nth] + tally[nth]);
-        archive.commit(tier, Part::Values, rounds)
+        archive.commit(tier, BlobKind::Values, rounds)
     }
 }

@@ -8,6 +8,7 @@ use fearless_simd::Level;
 use retrotab::internal::block::StoredBlocks;
 use retrotab::{Game, Index, MAX_VALUE};
 
+use super::Wording;
 use super::kernel::{Kernel, Task};
 use crate::cost::Forecast;
 use crate::{BuildError, Fault};
@@ -76,6 +77,7 @@ pub fn forecast(game: &impl Game) -> Result<Forecast, BuildError> {
 
 pub struct GeneralKernel<'g, G> {
     game: &'g G,
+    wording: Wording<'g>,
     /// The level and the length of each block.
     blocks: Vec<(u64, u64)>,
 }
@@ -131,10 +133,14 @@ impl<G: Game + Sync> Kernel for GeneralKernel<'_, G> {
 }
 
 impl<'g, G: Game> GeneralKernel<'g, G> {
-    pub fn new(game: &'g G) -> Self {
+    pub fn new(game: &'g G, wording: Wording<'g>) -> Self {
         let describe = |block| (game.level_of(block), game.block_len(block));
         let blocks = (0..game.blocks()).map(describe).collect();
-        GeneralKernel { game, blocks }
+        GeneralKernel {
+            game,
+            wording,
+            blocks,
+        }
     }
 
     fn settle_those_that_leave(
@@ -148,7 +154,9 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
             let position = self.game.position(expected);
             let found = self.game.index(position);
             if found != expected {
-                return Err(broken(position, Fault::IndexMismatch { expected, found }));
+                return Err(self
+                    .wording
+                    .broken(position, Fault::IndexMismatch { expected, found }));
             }
             *value = match self.examine(task, expected, |_, _| Ok(None))? {
                 Finding::Value(value) => value,
@@ -173,7 +181,7 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
             values[place(index)] = WAITING;
             let within_level = |next: G::Position, index: Index| match values[place(index)] {
                 WAITING => Err(Fault::Cycle {
-                    next: format!("{next:?}"),
+                    next: self.wording.describe(next),
                 }),
                 UNSETTLED => {
                     stack.push(index);
@@ -199,7 +207,7 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
         let mover = self.game.to_move(position);
         let in_range = |value: i64| match value.unsigned_abs() <= MAX_VALUE as u64 {
             true => Ok(value),
-            false => Err(broken(position, Fault::ValueTooLarge)),
+            false => Err(self.wording.broken(position, Fault::ValueTooLarge)),
         };
         let (mut best, mut blocked) = (None, false);
         for step in self.game.moves(position) {
@@ -211,7 +219,7 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
                         task.next[task.starts[next.block as usize] + next.slot as usize],
                     )),
                 });
-            match reply.map_err(|fault| broken(position, fault))? {
+            match reply.map_err(|fault| self.wording.broken(position, fault))? {
                 Some(reply) => {
                     let score = in_range(step.score)? + self.game.to_move(step.next).orient(reply);
                     best = best.max(Some(mover.orient(in_range(score)?)));
@@ -233,7 +241,7 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
         (position, origin): (G::Position, Index),
         next: G::Position,
     ) -> Result<(Index, u64), Fault> {
-        let (index, name) = (self.game.index(next), || format!("{next:?}"));
+        let (index, name) = (self.game.index(next), || self.wording.describe(next));
         let block = usize::try_from(index.block)
             .ok()
             .and_then(|block| self.blocks.get(block));
@@ -266,9 +274,4 @@ impl<'g, G: Game> GeneralKernel<'g, G> {
             Ok((index, to))
         }
     }
-}
-
-fn broken(position: impl std::fmt::Debug, fault: Fault) -> BuildError {
-    let position = format!("{position:?}");
-    BuildError::BrokenGame { position, fault }
 }

@@ -5,6 +5,7 @@
 //! encoding, and [`general`] is the kernel of any other game. [`packed`] writes the `fast` and
 //! `small` encodings of them all.
 
+mod audit;
 pub mod board;
 pub mod engine;
 mod general;
@@ -14,5 +15,6 @@ mod solvable;
 mod staircase;
 mod tiny;
 
+pub use audit::Wording;
 pub use solvable::Solvable;
 pub use tiny::Tiny;

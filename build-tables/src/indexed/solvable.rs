@@ -10,8 +10,8 @@ use crate::cost::Forecast;
 use crate::indexed::Tiny;
 use crate::indexed::board::kernel as tictactoe;
 use crate::indexed::engine::Job;
-use crate::indexed::general;
 use crate::indexed::staircase::kernel as staircase;
+use crate::indexed::{audit, general};
 
 /// A game that [`Builder`](crate::Builder) can solve. For a game of your own the whole
 /// implementation is `impl Solvable for MyGame {}`. The built-in games bring faster kernels.
@@ -27,7 +27,9 @@ pub trait Solvable: Game + Sync + Sized {
 
     #[doc(hidden)]
     fn run(&self, job: Job<'_, '_>) -> Result<(), BuildError> {
-        job.run(self, &general::GeneralKernel::new(self))
+        let wording = job.wording;
+        job.run(self, &general::GeneralKernel::new(self, wording))?;
+        audit::check(self, wording)
     }
 
     #[doc(hidden)]

@@ -35,16 +35,18 @@ const VERSIONS: [Version; 2] = [
 const UNLIMITED: u64 = 1 << 62;
 
 /// Takes the text of `/proc/self/cgroup` and of `/proc/self/mountinfo`.
-pub fn room(groups: &str, mountinfo: &str) -> Option<u64> {
+pub fn free_memory(groups: &str, mountinfo: &str) -> Option<u64> {
     let under = |version: &Version| {
         let group = Path::new(version.own_group(groups)?);
         let mounts = mounts(mountinfo).filter(|mount| mount.kind == version.file_system);
-        let rooms = mounts.filter_map(|mount| {
+        let amounts = mounts.filter_map(|mount| {
             let visible = group.strip_prefix(&mount.root).ok()?.ancestors();
             let folders = visible.map(|group| mount.point.join(group));
-            folders.filter_map(|folder| version.room(&folder)).min()
+            folders
+                .filter_map(|folder| version.free_memory(&folder))
+                .min()
         });
-        rooms.min()
+        amounts.min()
     };
     VERSIONS.iter().filter_map(under).min()
 }
@@ -58,7 +60,7 @@ impl Version {
         })
     }
 
-    fn room(&self, folder: &Path) -> Option<u64> {
+    fn free_memory(&self, folder: &Path) -> Option<u64> {
         let limit = number_after("", &read(folder.join(self.limit)));
         let limit = limit.filter(|&limit| limit < UNLIMITED)?;
         let stat = read(folder.join("memory.stat"));
@@ -71,10 +73,10 @@ impl Version {
 mod tests {
     use std::fs;
 
-    use super::room;
+    use super::free_memory;
 
     /// Mounts `root` of a hierarchy that has these files, on a folder with a space in its name.
-    fn room_in(kind: &str, root: &str, groups: &str, files: &[(&str, &str)]) -> Option<u64> {
+    fn free_memory_in(kind: &str, root: &str, groups: &str, files: &[(&str, &str)]) -> Option<u64> {
         let point = tempfile::TempDir::with_prefix("c group").unwrap();
         for (name, text) in files {
             let path = point.path().join(name);
@@ -83,7 +85,7 @@ mod tests {
         }
         let point = point.path().to_str().unwrap().replace(' ', r"\040");
         let mountinfo = format!("40 36 0:36 {root} {point} rw shared:9 - {kind} none rw\n");
-        room(groups, &mountinfo)
+        free_memory(groups, &mountinfo)
     }
 
     #[test]
@@ -97,8 +99,11 @@ mod tests {
             ("pod/own/memory.max", "max\n"),
             ("pod/own/memory.stat", "anon 10\nfile 0\nshmem 0\n"),
         ];
-        assert_eq!(room_in("cgroup2", "/", "0::/pod/own\n", &files), Some(250));
-        assert_eq!(room_in("cgroup2", "/", "0::/other\n", &files), None);
+        assert_eq!(
+            free_memory_in("cgroup2", "/", "0::/pod/own\n", &files),
+            Some(250)
+        );
+        assert_eq!(free_memory_in("cgroup2", "/", "0::/other\n", &files), None);
     }
 
     #[test]
@@ -115,9 +120,10 @@ mod tests {
             ]
         };
         let groups = "5:cpu:/\n4:memory:/docker/1f/job\n0::/\n";
-        let room = |own_limit| room_in("cgroup", "/docker/1f", groups, &files(own_limit));
-        assert_eq!(room("9223372036854771712\n"), Some(600));
-        assert_eq!(room("500\n"), Some(480));
-        assert_eq!(room("5\n"), Some(0));
+        let free_memory =
+            |own_limit| free_memory_in("cgroup", "/docker/1f", groups, &files(own_limit));
+        assert_eq!(free_memory("9223372036854771712\n"), Some(600));
+        assert_eq!(free_memory("500\n"), Some(480));
+        assert_eq!(free_memory("5\n"), Some(0));
     }
 }

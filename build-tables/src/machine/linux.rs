@@ -8,7 +8,7 @@ use super::cgroup;
 /// Swap does not count: a build reads all of a level at random.
 pub fn physical_memory() -> Option<u64> {
     let machine = number_after("MemAvailable:", &read("/proc/meminfo")).map(|kib| kib << 10);
-    let container = cgroup::room(&read("/proc/self/cgroup"), &read("/proc/self/mountinfo"));
+    let container = cgroup::free_memory(&read("/proc/self/cgroup"), &read("/proc/self/mountinfo"));
     machine.into_iter().chain(container).min()
 }
 

@@ -26,6 +26,7 @@ use retrotab::internal::{BitPatterns, Playable, Random, Recomputed};
 use retrotab::rules::Scoring;
 use retrotab::{AnyTable, Encoding, Side, Table, Worth, tictactoe};
 
+use crate::audit::LONGEST_GAME;
 use crate::context::BuildContext;
 use crate::graph::{self, Alone, Exchange, Site};
 use crate::output::Spill;
@@ -42,8 +43,6 @@ const SAMPLES_A_TASK: u64 = 1 << 10;
 /// The random games of a sample begin at the first so many starts.
 const SAMPLED_STARTS: usize = 1 << 16;
 const TASKS_A_THREAD: usize = 16;
-/// Ends a random game that goes round in circles.
-const LONGEST_GAME: u64 = 1 << 11;
 
 /// The units of work that a task has proved.
 type Share = Result<u64, VerifyError>;

@@ -13,7 +13,7 @@ use retrotab::{AnyTable, Encoding, Error};
 
 use super::{VerifyError, check_counts, prove_position};
 use crate::audit::Audit;
-use crate::graph::archive::{Archive, Part};
+use crate::graph::archive::{Archive, BlobKind};
 use crate::graph::expand::Expander;
 use crate::graph::mailboxes::List;
 use crate::graph::message::{Key, Message, Move, Predecessor, Update, narrow, shard_of, wide};
@@ -31,7 +31,7 @@ pub fn prove(table: &AnyTable<'_>, site: Site<'_>) -> Result<(), VerifyError> {
     let name = game.identity().name;
     let mut writer = Writer::new(name, [].into_iter(), Encoding::Fast, &mut overflow, None);
     let proved = graph::with_rounds(game, site, |rounds| {
-        let archive = Archive::resume(&mut writer, 0, rounds.budget, rounds.site.exchange)?;
+        let archive = Archive::resume(&mut writer, rounds.budget, rounds.site.exchange)?;
         let proof = Proof {
             table,
             stored,
@@ -107,7 +107,8 @@ impl Proof<'_, '_, '_> {
             self.archive.append(blobs, rounds)?;
             rounds.report()?;
         }
-        self.archive.commit(tier.clone(), Part::Values, rounds)?;
+        self.archive
+            .commit(tier.clone(), BlobKind::Values, rounds)?;
         rounds.sum(tallies)
     }
 

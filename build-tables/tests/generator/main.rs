@@ -35,5 +35,6 @@ mod fuzz;
 mod own_game;
 mod rules;
 mod search;
+mod slots;
 mod tiny_boards;
 mod tiny_staircases;

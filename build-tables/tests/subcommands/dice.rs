@@ -82,7 +82,7 @@ fn each_encoding_keeps_its_tolerance_and_is_proved() {
         let rows = ur.says("export", &[]).lines().count() - 1;
         assert_eq!(ur.object("info", &[])["positions"], rows);
         ur.build(&["--tolerance", "-1"])
-            .refused(&["a tolerance above 0"]);
+            .refused(&["a finite tolerance above 0"]);
     }
 }
 

@@ -127,7 +127,11 @@ class Questions(Generic[Position]):
     def review(self, moves: str | Iterable[object], start: str = "start") -> list[Ply[Position]]:
         """Rate each move of a game. Give a text, or the moves' names or actions one by one."""
         text = moves if isinstance(moves, str) else " ".join(map(str, moves))
-        return [Ply(*ply[0], *ply[1:]) for ply in self._questions().review(text, start)]
+        plies = self._questions().review(text, start)
+        return [
+            Ply(*verdict, position, move, best, keeps, better)
+            for verdict, position, move, best, keeps, better in plies
+        ]
 
     def strategy(
         self, side: str | int, start: str = "start", depth: int | None = None

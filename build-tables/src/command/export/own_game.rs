@@ -27,7 +27,7 @@ pub fn print(
     let scope = Scope {
         ply: selection.ply,
         only_reachable: selection.reachable,
-        keeps_trails: false,
+        ..Scope::default()
     };
     if let Some(count) = selection.sample {
         let seed = selection.seed();

@@ -34,7 +34,7 @@ use components::{Components, has_cycle};
 use equations::{Equations, Operand, Row};
 pub use fold::Folder;
 use iteration::{Iteration, Unsolved};
-use rows::{Part, RowMaker};
+use rows::{RowBatch, RowMaker};
 use slots::Slots;
 pub use table::{Certificate, Inspector, find_bounds, settle};
 pub use tolerance::Precision;
@@ -187,7 +187,7 @@ impl<'d> DiceSolver<'d> {
             equations.rows.resize(keys.len(), Row::default());
             bounds.resize(keys.len(), [0; 2]);
         }
-        let take = |part: Result<Part, Failure>| {
+        let take = |part: Result<RowBatch, Failure>| {
             let part = part?;
             if bounds.len() + part.further.len() >= Operand::MOST_SLOTS {
                 let positions = keys.len() as u64;

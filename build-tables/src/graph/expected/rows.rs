@@ -28,7 +28,7 @@ pub(super) struct RowMaker<'m> {
 
 /// The work of one task. With moves within the tier it has `rows`, and otherwise `bounds`.
 #[derive(Default)]
-pub struct Part {
+pub struct RowBatch {
     pub movers: Vec<Side>,
     pub bounds: Vec<Bounds>,
     pub rows: Vec<Row>,
@@ -39,7 +39,7 @@ pub struct Part {
     pub results: Extremes,
 }
 
-impl Part {
+impl RowBatch {
     /// Adds it to what the earlier parts of a tier with so many stored positions gave.
     pub fn append_to(
         self,
@@ -88,8 +88,8 @@ struct Scratch {
 }
 
 impl RowMaker<'_> {
-    pub fn part(&self, mut keys: &[u128]) -> Result<Part, Failure> {
-        let (mut part, mut scratch) = (Part::default(), Scratch::default());
+    pub fn part(&self, mut keys: &[u128]) -> Result<RowBatch, Failure> {
+        let (mut part, mut scratch) = (RowBatch::default(), Scratch::default());
         let (mut expansion, mut turn) = (Expansion::default(), Turn::default());
         let expand = |keys: &[u128], out: &mut Expansion| self.game.expand(keys, out);
         while !keys.is_empty() {
@@ -113,7 +113,7 @@ impl RowMaker<'_> {
         &self,
         turn: &Turn,
         known: &mut Vec<Bounds>,
-        part: &mut Part,
+        part: &mut RowBatch,
     ) -> Result<(), Failure> {
         known.resize(turn.nodes().len(), [0; 2]);
         for (place, end) in turn.ends() {
@@ -147,7 +147,7 @@ impl RowMaker<'_> {
         turn: &Turn,
         stored: usize,
         Scratch { slots, uses, .. }: &mut Scratch,
-        part: &mut Part,
+        part: &mut RowBatch,
     ) -> Result<(), Failure> {
         let nodes = turn.nodes();
         slots.resize(nodes.len(), 0);
@@ -170,7 +170,7 @@ impl RowMaker<'_> {
             (uses[place] == 1 && node.is_transient && node.kind == Kind::Choice)
                 && turn.links(place).iter().all(|link| link.score == 0)
         };
-        let further = |part: &mut Part, row, bounds| {
+        let further = |part: &mut RowBatch, row, bounds| {
             part.further.push((row, bounds));
             stored + part.further.len() - 1
         };
@@ -230,7 +230,7 @@ impl RowMaker<'_> {
     }
 
     #[inline]
-    fn end(&self, end: &Node, part: &mut Part) -> Result<End, Failure> {
+    fn end(&self, end: &Node, part: &mut RowBatch) -> Result<End, Failure> {
         let found = match self.within {
             Some((slots, _)) if end.tier == self.tier => slots.get(end.key).map(End::Slot),
             _ => self.higher.get(&end.tier).and_then(|tier| {
@@ -248,7 +248,7 @@ impl RowMaker<'_> {
         }
     }
 
-    fn result(&self, node: &Node, part: &mut Part) -> Result<Bounds, Failure> {
+    fn result(&self, node: &Node, part: &mut RowBatch) -> Result<Bounds, Failure> {
         let units = self.scale.of_integer(node.result);
         let units = node.mover.orient(units.ok_or(Failure::Overflow(node.key))?);
         (part.results).add(Side::Max, node.result as f64, node.result as f64);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use retrotab::internal::shards::{BOUND, Shard};
 
 use super::{DiceSolver, Precision, SolvedTier, Tolerance, bounds};
-use crate::graph::archive::{Archive, Part};
+use crate::graph::archive::{Archive, BlobKind};
 use crate::graph::encode;
 use crate::graph::message::wide;
 use crate::graph::rounds::Rounds;
@@ -89,7 +89,7 @@ pub fn settle<const N: usize>(
         let (tallies, blobs): (Vec<_>, _) = written.into_iter().unzip();
         tier.tally = rounds.sum(tallies.into_iter().chain([tier.tally]))?;
         archive.append(blobs, rounds)?;
-        archive.commit(tier, Part::Values, rounds)?;
+        archive.commit(tier, BlobKind::Values, rounds)?;
         rounds.report()?;
     }
     Ok(precision)

@@ -31,6 +31,7 @@ pub struct Job<'j, 'w> {
     pub(crate) goal: Goal<'j, 'w>,
     pub(crate) forecast: Forecast,
     pub(crate) context: BuildContext<'j>,
+    pub(crate) wording: super::Wording<'j>,
 }
 
 impl Job<'_, '_> {

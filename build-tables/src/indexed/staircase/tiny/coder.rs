@@ -184,10 +184,10 @@ impl Block<'_> {
                 rank: i8x64::splat(simd, 0),
             };
             for (weights, below) in near.iter().zip(0..) {
-                counter.weigh(below, i8x64::from_slice(simd, weights));
+                counter.count_heavier(below, i8x64::from_slice(simd, weights));
             }
             for &(below, weight) in &self.far {
-                counter.weigh(below, i8x64::splat(simd, weight));
+                counter.count_heavier(below, i8x64::splat(simd, weight));
             }
             for (weights, below) in near.iter().zip(0..) {
                 counter.count(below, i8x64::from_slice(simd, weights));
@@ -210,7 +210,7 @@ struct RankCounter<S: Simd> {
 
 impl<S: Simd> RankCounter<S> {
     #[inline(always)]
-    fn weigh(&mut self, below: i8, weights: i8x64<S>) {
+    fn count_heavier(&mut self, below: i8, weights: i8x64<S>) {
         self.weight = self.best.simd_eq(below).select(weights, self.weight);
     }
 

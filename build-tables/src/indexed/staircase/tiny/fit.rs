@@ -18,6 +18,7 @@ use retrotab::staircase::{Staircase, Table};
 use retrotab::{Encoding, Game, GameName, Side};
 
 use crate::context::BuildContext;
+use crate::indexed::Wording;
 use crate::indexed::engine::{Goal, Job};
 use crate::indexed::packed::PackedWriter;
 use crate::output::Writer;
@@ -81,6 +82,7 @@ fn solve(
     let mut writer = Writer::new(name, window.parameters(), Encoding::Fast, &mut bytes, None);
     let blocks = PackedWriter::new(&mut writer, StoredBlocks::All, window.blocks())?;
     window.run(Job {
+        wording: Wording::NONE,
         goal: Goal::Table(blocks),
         forecast: window.forecast()?,
         context: BuildContext {

@@ -27,6 +27,7 @@ use retrotab::{Game, Side};
 use crate::context::BuildContext;
 use crate::cost::Forecast;
 use crate::indexed::Tiny;
+use crate::indexed::Wording;
 use crate::indexed::engine::{Engine, Goal, Job, Pass};
 use crate::indexed::packed::PackedWriter;
 use crate::indexed::staircase::kernel::{self as staircase, MOVE_BITS, StaircaseKernel, Stops};
@@ -89,6 +90,7 @@ impl Tiny for Staircase<'_> {
             (context.watcher)(Progress { done, ..progress })
         };
         self.run(Job {
+            wording: Wording::NONE,
             goal: Goal::Table(PackedWriter::new(
                 writer,
                 StoredBlocks::Even,
