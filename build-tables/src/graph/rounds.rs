@@ -79,7 +79,8 @@ pub struct Rounds<'r, 'p, 's> {
     idle_outboxes: Mutex<Vec<Outbox<'r, 'p>>>,
     /// The shard with which the next round starts.
     cursor: u32,
-    last_checkpoint: Instant,
+    /// `None` if the work cannot be saved, as in WebAssembly, which has no clock either.
+    last_checkpoint: Option<Instant>,
 }
 
 impl<'r, 'p, 's> Rounds<'r, 'p, 's> {
@@ -90,6 +91,7 @@ impl<'r, 'p, 's> Rounds<'r, 'p, 's> {
     ) -> Result<Self, BuildError> {
         let threads = site.context.workers.count() as u64;
         Ok(Rounds {
+            last_checkpoint: site.spill.outlives_the_build().then(Instant::now),
             game,
             all_threads: site.exchange.share(vec![threads])?.iter().sum::<u64>() as usize,
             site,
@@ -99,7 +101,6 @@ impl<'r, 'p, 's> Rounds<'r, 'p, 's> {
             archived_parts: 0,
             idle_outboxes: Mutex::default(),
             cursor: 0,
-            last_checkpoint: Instant::now(),
         })
     }
 
@@ -202,13 +203,13 @@ impl<'r, 'p, 's> Rounds<'r, 'p, 's> {
         &mut self,
         stash: impl FnOnce(&mut Stash<'_>) -> Result<(), BuildError>,
     ) -> Result<(), BuildError> {
-        let is_due = self.last_checkpoint.elapsed() >= CHECKPOINT_EVERY;
-        let cannot_save = !self.site.spill.outlives_the_build();
+        let is_due = (self.last_checkpoint).is_some_and(|it| it.elapsed() >= CHECKPOINT_EVERY);
+        let cannot_save = self.last_checkpoint.is_none();
         let flags = [self.report().is_err(), is_due, cannot_save].map(u64::from);
         let [stopping, due, unable] = self.sum([flags])?;
         if stopping + due > 0 && unable == 0 {
             self.save(stash)?;
-            self.last_checkpoint = Instant::now();
+            self.last_checkpoint = Some(Instant::now());
         }
         match stopping {
             0 => Ok(()),

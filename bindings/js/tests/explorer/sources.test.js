@@ -65,6 +65,9 @@ pageTest("two matrices are solved, with or without a header", async (explorer) =
   assert.doesNotMatch(await explorer.problem(), /--/);
   await explorer.page.getByLabel("First row").selectOption("names");
   await explorer.press("Solve the staircase");
+  assert.match(await explorer.problem(), /say which under First column/);
+  await explorer.page.getByLabel("First column").selectOption("scores");
+  await explorer.press("Solve the staircase");
   assert.equal(await explorer.text("verdict"), "The second player gains 4 more");
 });
 
@@ -113,7 +116,7 @@ pageTest("bad text gets the library's message, as text", async (explorer) => {
 
   await explorer.fill({ position: "0,1,2,0,0,0,0,0,0" });
   await explorer.press("Go");
-  assert.match(await explorer.problem(), /write X and O$/);
+  assert.match(await explorer.problem(), /write X and O; a form that works/);
 
   await explorer.fill({ position: "XXX/OOO/...:x" });
   await explorer.press("Go");
