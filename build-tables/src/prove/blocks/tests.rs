@@ -99,6 +99,8 @@ impl Game for Quirky {
     type Action = Cell;
     type Value = i64;
     const NAME: &'static str = Staircase::NAME;
+    /// As in a built-in game, opening then leaves it to the proof to compare the values with the rules.
+    const HAS_TINY: bool = true;
 
     fn parameters(&self) -> impl Iterator<Item = i64> {
         self.0.parameters()
