@@ -91,14 +91,20 @@ export function answer(): void {
   if (state.games.at(-1)?.awaitsTheTable(state.setup)) void act((it) => it.answered(state.setup));
 }
 
+/** The table's reply may take a while to fetch, and a click must not make that move for it. */
+function isTheTableMoving(): boolean {
+  return state.probing !== null && state.games.at(-1)?.awaitsTheTable(state.setup) === true;
+}
+
 export function play(steps: readonly Step[]): void {
+  if (isTheTableMoving()) return;
   void act((game) => game.play(steps), { thenAnswer: true });
 }
 
 /** A click on a point of the board. The last point of a move plays it. */
 export function pick(point: number): void {
   const game = state.games.at(-1);
-  if (!game) return;
+  if (!game || isTheTableMoving()) return;
   const goesOn = game.movesFrom([...state.picked, point]).length > 0;
   const startsAnother = state.picked[0] !== point && game.movesFrom([point]).length > 0;
   const picked = goesOn ? [...state.picked, point] : startsAnother ? [point] : [];

@@ -17,6 +17,8 @@ const staircaseFields = ["contest", "first", "second", "header", "index"].map(
 interface Draft {
   readonly texts: readonly string[];
   readonly asMatrices: boolean;
+  /** The matrices of the staircase that was on show. */
+  readonly game: string | undefined;
 }
 
 /** A browser may refuse all storage, and then a draft lasts only as long as the page. */
@@ -34,12 +36,15 @@ let draft = stored();
 staircaseFields.forEach((field, nth) => (field.value = draft?.texts[nth] ?? field.value));
 if (draft?.asMatrices) asMatrices.checked = true;
 
-byId("staircase-form", HTMLFormElement).addEventListener("input", () => {
-  draft = stored({
-    texts: staircaseFields.map(({ value }) => value),
-    asMatrices: asMatrices.checked,
-  });
-});
+function keepDraft(game = draft?.game): void {
+  const texts = staircaseFields.map(({ value }) => value);
+  draft = stored({ texts, asMatrices: asMatrices.checked, game });
+}
+byId("staircase-form", HTMLFormElement).addEventListener("input", () => keepDraft());
+
+/** Whether the next staircase comes from the form, and not from a link or a file. */
+let isSubmitted = false;
+addEventListener("hashchange", () => (isSubmitted = false));
 
 /** A line that is as long as the shorter side stays so when the size changes. */
 let shorterSide = 3;
@@ -54,7 +59,10 @@ for (const field of [rows, columns]) {
 
 export function onRecipe(solve: (recipe: Recipe) => void): void {
   onSubmit("board-form", () => solve(boardRecipe()));
-  onSubmit("staircase-form", () => solve(staircaseRecipe()));
+  onSubmit("staircase-form", () => {
+    isSubmitted = true;
+    solve(staircaseRecipe());
+  });
 }
 
 function boardRecipe(): Recipe {
@@ -79,7 +87,7 @@ function staircaseRecipe(): Recipe {
   return { kind: "matrices", first: text("first"), second: text("second"), header, index };
 }
 
-/** Makes the forms agree with the game on show, but never overwrites a staircase that was typed. */
+/** Makes the forms agree with the game on show, but keeps the text that it was solved from. */
 export function showInForm(recipe: Recipe): void {
   if (recipe.kind === "board") {
     const { game } = recipe;
@@ -88,17 +96,24 @@ export function showInForm(recipe: Recipe): void {
     columns.valueAsNumber = game.columns ?? 3;
     shorterSide = Math.min(rows.valueAsNumber, columns.valueAsNumber);
     line.valueAsNumber = game.line ?? shorterSide;
-  } else if (recipe.kind === "matrices" && draft === null) {
-    byId("first", HTMLTextAreaElement).value = recipe.first;
-    byId("second", HTMLTextAreaElement).value = recipe.second;
-    asMatrices.checked = true;
+  } else if (recipe.kind === "matrices") {
+    const game = `${recipe.first}\n\n${recipe.second}`;
+    if (!isSubmitted && game !== draft?.game) {
+      byId("first", HTMLTextAreaElement).value = recipe.first;
+      byId("second", HTMLTextAreaElement).value = recipe.second;
+      for (const id of ["header", "index"]) byId(id, HTMLSelectElement).value = "detect";
+      asMatrices.checked = true;
+    }
+    keepDraft(game);
   }
+  isSubmitted = false;
 }
 
 export function onFile(read: (file: File) => void): void {
   const chooser = byId("file", HTMLInputElement);
   chooser.addEventListener("change", () => {
     const file = chooser.files?.[0];
+    isSubmitted = false;
     if (file) read(file);
     // Or choosing the same file again, once it is rebuilt, would do nothing.
     chooser.value = "";
@@ -116,6 +131,7 @@ export function onFile(read: (file: File) => void): void {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
+    isSubmitted = false;
     read(file);
   });
 }

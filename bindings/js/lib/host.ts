@@ -18,6 +18,9 @@ export class WebHost implements Host {
   #controller = new AbortController();
 
   constructor(url: string | URL, timeout: number) {
+    if (!URL.canParse(url, globalThis.location?.href)) {
+      throw new TypeError(`expected an https:, http: or file: URL, found ${JSON.stringify(url)}`);
+    }
     this.#folder = new URL(url, globalThis.location?.href);
     this.#folder.pathname = this.#folder.pathname.replace(/(\/index\.html|\/)?$/, "/");
     this.#timeout = timeout;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use retrotab::any::Label;
-use retrotab::{AnyTable, Error, Side, Worth};
+use retrotab::any::{AnyMove, Label, Written};
+use retrotab::{AnyTable, Side, Worth};
 use retrotab_build::analysis::{self, Filter, Finder, Found, Outcome, Ply, for_mover};
 
 use crate::errors::Raise;
@@ -14,7 +14,11 @@ use crate::source::reading;
 use crate::watch::watched;
 
 #[pyclass(frozen, module = "retrotab._native")]
-pub struct Questions(pub Arc<AnyTable<'static>>);
+pub struct Questions {
+    pub table: Arc<AnyTable<'static>>,
+    /// Where a review or a strategy begins.
+    pub start: Written,
+}
 
 /// The fields of the Python class `Verdict`, in order.
 #[derive(IntoPyObject)]
@@ -40,23 +44,22 @@ fn object(py: Python<'_>, found: Found) -> PyResult<Object> {
 impl Questions {
     fn side(&self, name: &str) -> PyResult<Side> {
         let sides = [Side::Max, Side::Min];
-        let is_named = |&side: &Side| self.0.side_name(side).eq_ignore_ascii_case(name);
+        let is_named = |&side: &Side| self.table.side_name(side).eq_ignore_ascii_case(name);
         sides.into_iter().find(is_named).ok_or_else(|| {
-            let [first, second] = sides.map(|side| self.0.side_name(side));
+            let [first, second] = sides.map(|side| self.table.side_name(side));
             PyValueError::new_err(format!(
                 "expected {first:?} or {second:?} for side, found {name:?}"
             ))
         })
     }
 
-    fn ply_fields(&self, py: Python<'_>, ply: &Ply<'_>) -> PyResult<PlyFields> {
-        let rules = self.0.rules();
+    fn ply_fields(&self, py: Python<'_>, ply: &Ply<'_>, text: String) -> PyResult<PlyFields> {
+        let rules = self.table.rules();
         let labels = rules.labels(&ply.from).map_err(Raise::raise)?;
-        let action = |each: &retrotab::any::AnyMove<'_>| {
+        let action = |each: &AnyMove<'_>| {
             let label = Label::nth(&labels, each.action).map_err(Raise::raise)?;
             action_or_name(py, &each.next, label.name.clone())
         };
-        let text = rules.line(&ply.from).map_err(Raise::raise)?;
         Ok((
             for_mover(ply.played.value, ply.from.node().mover).into(),
             state_or_text(py, &ply.from, text)?,
@@ -71,8 +74,8 @@ impl Questions {
 #[pymethods]
 impl Questions {
     fn stats(&self, py: Python<'_>) -> PyResult<(u64, Vec<RowFields>, Vec<OpeningFields>)> {
-        let count = || watched(None, |watch| analysis::stats(&self.0, watch));
-        let stats = reading(self.0.file(), || py.detach(count))?;
+        let count = || watched(None, |watch| analysis::stats(&self.table, watch));
+        let stats = reading(self.table.file(), || py.detach(count))?;
         let rows = (stats.rows.into_iter())
             .map(|row| Ok((row.value.into(), row.positions, object(py, row.example)?)));
         let openings = (stats.openings.into_iter()).map(|it| (it.value.into(), it.moves));
@@ -100,10 +103,10 @@ impl Questions {
             only_move,
             limit,
         };
-        let begin = || Finder::new(&self.0, filter).map_err(Raise::raise);
+        let begin = || Finder::new(&self.table, filter).map_err(Raise::raise);
         Ok(Search {
-            finder: reading(self.0.file(), begin)?,
-            table: self.0.clone(),
+            finder: reading(self.table.file(), begin)?,
+            table: self.table.clone(),
         })
     }
 
@@ -114,16 +117,26 @@ impl Questions {
         seed: u64,
         ply: Option<usize>,
     ) -> PyResult<Vec<Object>> {
-        let draw = || watched(None, |it| analysis::sample(&self.0, count, seed, ply, it));
-        let drawn = reading(self.0.file(), || py.detach(draw))?;
+        let draw = || {
+            watched(None, |it| {
+                analysis::sample(&self.table, count, seed, ply, it)
+            })
+        };
+        let drawn = reading(self.table.file(), || py.detach(draw))?;
         drawn.into_iter().map(|found| object(py, found)).collect()
     }
 
-    fn review(&self, py: Python<'_>, moves: &str, start: &str) -> PyResult<Vec<PlyFields>> {
-        reading(self.0.file(), || {
-            let from = self.0.parse(start).map_err(Raise::raise)?.position;
-            let plies = analysis::review(&self.0, from, moves).map_err(Error::raise)?;
-            plies.iter().map(|ply| self.ply_fields(py, ply)).collect()
+    fn review(&self, py: Python<'_>, moves: &str) -> PyResult<Vec<PlyFields>> {
+        reading(self.table.file(), || {
+            let (table, mut at) = (&self.table, self.start.clone());
+            let plies =
+                analysis::review(table, at.position.clone(), moves).map_err(Raise::raise)?;
+            let fields = plies.iter().map(|ply| {
+                let fields = self.ply_fields(py, ply, at.text.clone())?;
+                at = (table.after(at.clone(), [ply.played.action])).map_err(Raise::raise)?;
+                Ok(fields)
+            });
+            fields.collect()
         })
     }
 
@@ -131,13 +144,13 @@ impl Questions {
         &self,
         py: Python<'_>,
         side: &str,
-        start: &str,
         depth: Option<usize>,
     ) -> PyResult<Vec<AdviceFields>> {
-        let (table, side) = (&*self.0, self.side(side)?);
+        let (table, side) = (&*self.table, self.side(side)?);
         let search = || {
-            let from = table.parse(start).map_err(Raise::raise)?;
-            watched(None, |it| analysis::strategy(table, &from, side, depth, it))
+            watched(None, |it| {
+                analysis::strategy(table, &self.start, side, depth, it)
+            })
         };
         let advice = reading(table.file(), || py.detach(search))?;
         let fields = advice.into_iter().map(|it| {

@@ -381,8 +381,12 @@ impl Table {
             .pop())
     }
 
-    fn questions(&self) -> Questions {
-        Questions(self.table.clone())
+    fn questions(&self, start: Option<&str>) -> PyResult<Questions> {
+        let start = || (self.table.parse(start.unwrap_or("start"))).map_err(Raise::raise);
+        Ok(Questions {
+            start: self.reading(start)?,
+            table: self.table.clone(),
+        })
     }
 
     fn verify(&self, py: Python<'_>) -> PyResult<()> {

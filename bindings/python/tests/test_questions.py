@@ -75,3 +75,16 @@ def test_games_from_rules_are_sampled_and_labelled():
 def test_a_table_that_carries_its_rules_answers_in_texts():
     table = known.table("tapatan.rtab")
     assert [table.plies(text) for text in table.find("win", 3, limit=5)] == [3] * 5
+
+
+def test_a_review_and_a_strategy_begin_at_any_position():
+    table = retrotab.solve(Stones(10))
+    assert [ply.keeps for ply in table.review([1], start=(6, 1))] == [False]
+    assert [advice.move for advice in table.strategy(1, start=(3, 1))] == [3]
+    line = CLASSIC.best_line("XO./.../...")
+    assert [ply.best for ply in CLASSIC.review(line, start="XO./.../...")] == [True] * 5
+
+
+def test_a_tiny_table_reads_the_positions_of_its_own_review():
+    table = known.table("connect-four-5x4.rtab")
+    assert [ply.position for ply in table.review("3 3 2")] == ["start", "3", "3 3"]

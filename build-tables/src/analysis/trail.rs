@@ -81,7 +81,8 @@ impl Reached {
         let (Some(mut trail), mut actions) = (self.trail.as_deref(), Vec::new()) else {
             return Ok(None);
         };
-        if table.printed(&self.position)?.is_some() {
+        // Python gets the states of its own rules back, and no texts.
+        if !table.rules().decodes_keys() || table.printed(&self.position)?.is_some() {
             return Ok(None);
         }
         let start = loop {

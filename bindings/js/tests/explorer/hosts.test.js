@@ -50,6 +50,27 @@ pageTest("a piece that hangs or is damaged can be tried again", async (_, visit)
   assert.equal(await explorer.page.locator("#line button").count(), 100);
 });
 
+pageTest("a click does not move for the table while its reply is fetched", async (_, visit) => {
+  const explorer = await visit(`${url}grid/#opponent=second`);
+  const cells = explorer.page.locator("#board .cell");
+  const taken = explorer.page.locator("#board .taken");
+  const held = [];
+  // A request is held only once the user's own move is on show.
+  await explorer.page.route("**/*.bin", async (route) =>
+    (await taken.count()) % 2 === 1 ? held.push(route) : route.continue(),
+  );
+  for (let turn = 0; turn < 30 && held.length === 0; turn++) {
+    await cells.and(explorer.page.locator("[aria-disabled=false]")).last().click();
+    while (held.length === 0 && (await taken.count()) < 2 * turn + 2);
+  }
+  await explorer.page.waitForTimeout(300);
+  const [before, requests] = [await taken.count(), held.length];
+  await cells.and(explorer.page.locator("[aria-disabled=false]")).last().click({ force: true });
+  await explorer.page.waitForTimeout(300);
+  assert.equal(held.length, requests, "the reply was not given up for another move");
+  assert.deepEqual([before % 2, await taken.count()], [1, before]);
+});
+
 pageTest("the package loads under Vite's dev server", async (explorer) => {
   const project = join(root, "games");
   install(project);

@@ -161,3 +161,12 @@ pageTest("editing one matrix of a link keeps the other over a reload", async (_,
   await explorer.press("Solve the staircase");
   assert.match(await explorer.address(), /first=9,9\/9,9&second=5,6\/7,8/);
 });
+
+pageTest("a link fills both matrices, though the form has been touched", async (explorer) => {
+  await explorer.page.getByLabel("Two matrices").check();
+  await explorer.page.goto(`${url}#game=staircase&first=1,2/3,4&second=5,6/7,8`);
+  await explorer.page.getByText("B 8").waitFor();
+  await explorer.fill({ first: "9,9\n9,9" });
+  await explorer.press("Solve the staircase");
+  assert.match(await explorer.address(), /first=9,9\/9,9&second=5,6\/7,8/);
+});

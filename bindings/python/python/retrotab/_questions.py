@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from . import _native
 from ._integers import at_least
+from ._moves import Move
 
 Position = TypeVar("Position")
 _MOST_PLIES = 2**32 - 1
@@ -93,7 +94,7 @@ class Advice(Verdict, Generic[Position]):
 class Questions(Generic[Position]):
     """The methods that ask about a whole game. All that they say is for the side to move."""
 
-    def _questions(self) -> _native.Questions:
+    def _questions(self, start: Position | None = None) -> _native.Questions:
         raise NotImplementedError
 
     def stats(self) -> Stats[Position]:
@@ -124,17 +125,19 @@ class Questions(Generic[Position]):
         search = self._questions().find(outcome, _ends(plies), bool(only_move), limit)
         return chain.from_iterable(iter(search.next_batch, None))
 
-    def review(self, moves: str | Iterable[object], start: str = "start") -> list[Ply[Position]]:
-        """Rate each move of a game. Give a text, or the moves' names or actions one by one."""
-        text = moves if isinstance(moves, str) else " ".join(map(str, moves))
-        plies = self._questions().review(text, start)
+    def review(
+        self, moves: str | Iterable[object], start: Position | None = None
+    ) -> list[Ply[Position]]:
+        """Rate each move of a game. Give a text, or a list of moves, names or actions."""
+        text = moves if isinstance(moves, str) else " ".join(map(_name, moves))
+        plies = self._questions(start).review(text)
         return [
             Ply(*verdict, position, move, best, keeps, better)
             for verdict, position, move, best, keeps, better in plies
         ]
 
     def strategy(
-        self, side: str | int, start: str = "start", depth: int | None = None
+        self, side: str | int, start: Position | None = None, depth: int | None = None
     ) -> list[Advice[Position]]:
         """A best move for one side in each position that the other side can bring about.
 
@@ -144,8 +147,14 @@ class Questions(Generic[Position]):
         """
         name = {0: "first", 1: "second"}.get(side, str(side)) if isinstance(side, int) else side
         depth = None if depth is None else at_least(0, "depth", depth)
-        found = self._questions().strategy(name, start, depth)
+        found = self._questions(start).strategy(name, depth)
         return [Advice(*verdict, at, move, plies) for verdict, at, move, plies in found]
+
+
+def _name(move: object) -> str:
+    if isinstance(move, Move):
+        return f"r{move.row + 1}c{move.column + 1}"
+    return str(getattr(move, "action", move))
 
 
 def _ends(plies: int | range | tuple[int, int] | None) -> tuple[int, int] | None:

@@ -219,8 +219,8 @@ class RulesTable(Questions[State], Generic[State, Action_co]):
         """The whole file."""
         return self._table.to_bytes()
 
-    def _questions(self) -> _native.Questions:
-        return self._table.questions()
+    def _questions(self, start: State | None = None) -> _native.Questions:
+        return self._table.questions(start)
 
     def __repr__(self) -> str:
         place = "in memory" if self.path is None else f"at {str(self.path)!r}"

@@ -302,8 +302,8 @@ class Table(Questions[str]):
             raise TableError(f"{self._path}: the file no longer holds the table that was pickled")
         return table
 
-    def _questions(self) -> _native.Questions:
-        return self._table.questions()
+    def _questions(self, start: Position | None = None) -> _native.Questions:
+        return self._table.questions(None if start is None else self._text(start))
 
     def _shaped(self, numbers: NDArray[np.int8], to_move: NDArray[np.int8]) -> Arrays:
         positions = numbers.reshape(len(to_move), *array_shape(self._table))

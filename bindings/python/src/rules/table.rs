@@ -324,8 +324,17 @@ impl RulesTable {
         })
     }
 
-    fn questions(&self) -> Questions {
-        Questions(self.table.clone())
+    fn questions(&self, start: Option<Object<'_>>) -> PyResult<Questions> {
+        let read = || self.table.parse("start").map_err(Raise::raise);
+        let (given, mut start) = (start, source::reading(self.table.file(), read)?);
+        match given.map(|state| self.probe(state, Ok)).transpose()? {
+            Some(Asked::Text(written)) => start = written,
+            // Python gets states back, so the text is never used.
+            Some(Asked::State(position)) => start.position = position,
+            None => {}
+        }
+        let table = self.table.clone();
+        Ok(Questions { table, start })
     }
 
     fn verify(&self, py: Python<'_>) -> PyResult<()> {
