@@ -42,7 +42,7 @@ const SECTIONS: [(&str, fn()); 15] = [
     ("large", build::run_large),
 ];
 /// These need most of a machine, so they run only by name.
-const HUGE: [(&str, fn()); 11] = [
+const HUGE: [(&str, fn()); 13] = [
     ("5x5", boards::run_five),
     ("5x5-proved", boards::run_five_with_proof),
     ("large-boards", boards::run_other_large),
@@ -50,6 +50,8 @@ const HUGE: [(&str, fn()); 11] = [
     ("20x20", || build::run_huge(20)),
     ("connect-four-7x4", rules::run_connect_four),
     ("dobutsu", rules::run_dobutsu),
+    ("dobutsu-capped", rules::run_dobutsu_capped),
+    ("gobblet", rules::run_gobblet),
     ("ur-5", dice::run_ur_five),
     ("ur-7", dice::run_ur_seven),
     ("ur-7-tiny", dice::run_ur_seven_tiny),

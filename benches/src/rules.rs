@@ -3,13 +3,15 @@
 use std::fs;
 
 use retrotab::rules::Summary;
-use retrotab::{Encoding, TableFile};
+use retrotab::{AnyTable, Encoding, TableFile};
 use retrotab_build::ByteCount;
 
 use crate::programs::{CONNECT_FOUR_BASELINE, Usage, measure};
-use crate::report::{Rounded, Time, faster, row};
-use crate::timing::race;
+use crate::report::{Rounded, Time, faster, row, slower};
+use crate::timing::{median, race, seconds};
 
+const DOBUTSU_MODULE: &str = "target/wasm32-unknown-unknown/module/examples/dobutsu.wasm";
+const CAP: [&str; 2] = ["--memory", "1G"];
 const SIX_BY_FOUR: [&str; 4] = ["--columns", "6", "--rows", "4"];
 
 /// An example, and a temporary place for its table.
@@ -88,6 +90,15 @@ pub fn run() {
         ..fast.unwrap()
     };
     four.report("Connect Four 6×4", &fast, 94_910_577);
+    for flags in [&["verify", "--deep"][..], &["stats"]] {
+        let time = four.run(&[flags, &[&four.table]].concat()).seconds;
+        slower(
+            &format!("`{}` of it", flags.join(" ")),
+            time,
+            "its build",
+            ours,
+        );
+    }
     let tiny = four.build(&SIX_BY_FOUR, Encoding::Tiny);
     four.report("Connect Four 6×4", &tiny, 94_910_577);
     assert!(
@@ -100,41 +111,103 @@ pub fn run() {
         let usage = kalah.build(&["--pits", "4", "--seeds", "3"], encoding);
         kalah.report("Kalah, 4 pits of 3", &usage, kalah.file().positions());
     }
-    for encoding in [Encoding::Fast, Encoding::Tiny] {
-        four.build(&["--columns", "5", "--rows", "4"], encoding);
-        let time = four.run(&["verify", &four.table, "--deep"]).seconds;
-        let rate = (
-            four.file().positions() as f64 / 1e6 / time,
-            " million keys a second",
-        );
-        row(
-            &format!("`verify --deep`, 5×4, `{encoding}`"),
-            Time(time),
-            "",
-            rate,
-        );
-    }
 }
 
 pub fn run_connect_four() {
     let four = Example::new("connect_four");
-    let usage = four.build(&["--columns", "7", "--rows", "4"], Encoding::Fast);
-    four.report("Connect Four 7×4", &usage, 2_265_792_710);
+    let usage = four.build(
+        &[&["--columns", "7", "--rows", "4"][..], &CAP].concat(),
+        Encoding::Fast,
+    );
+    four.report("Connect Four 7×4, `--memory 1G`", &usage, 2_265_792_710);
     assert!(
         four.start()
             .contains(r#""value":0,"winner":null,"plies":null,"moves""#)
     );
 }
 
-pub fn run_dobutsu() {
+/// Tanaka published the counts.
+fn build_dobutsu(work: &str, flags: &[&str], encoding: Encoding) -> (Example, f64) {
     let dobutsu = Example::new("dobutsu");
-    let usage = dobutsu.build(&[], Encoding::Tiny);
-    dobutsu.report("Dobutsu shogi", &usage, 246_803_167);
-    let Summary {
-        wins,
-        draws,
-        losses,
-        ..
-    } = Summary::of(&dobutsu.file()).unwrap().unwrap();
-    assert_eq!([wins, draws, losses], [196_773_087, 2_682_700, 47_347_380]);
+    let usage = dobutsu.build(flags, encoding);
+    dobutsu.report(work, &usage, 246_803_167);
+    let summary = Summary::of(&dobutsu.file()).unwrap().unwrap();
+    let counts = [summary.wins, summary.draws, summary.losses];
+    assert_eq!(counts, [196_773_087, 2_682_700, 47_347_380]);
+    (dobutsu, usage.seconds)
+}
+
+pub fn run_dobutsu() {
+    let (dobutsu, _) = build_dobutsu(
+        "Dobutsu shogi",
+        &["--rules", DOBUTSU_MODULE],
+        Encoding::Tiny,
+    );
+    let open = || {
+        AnyTable::try_from(TableFile::open(&dobutsu.table).unwrap())
+            .unwrap()
+            .checked()
+    };
+    let first_move = |_| {
+        seconds(|| {
+            let table = open();
+            table
+                .best_move(table.start().unwrap())
+                .unwrap()
+                .unwrap()
+                .action
+        })
+    };
+    let time = median((0..21).map(first_move).collect());
+    row(
+        "Opening it, with its module, and a best move",
+        Time(time),
+        "",
+        (1.0 / time, " a second"),
+    );
+    let table = open();
+    let line = table.best_line(table.start().unwrap());
+    let line = Vec::from_iter(line.map(|each| each.unwrap().next));
+    let moves = || {
+        line.iter()
+            .for_each(|at| drop(table.best_move(at.clone()).unwrap()))
+    };
+    let [time] = race(21, [&mut || seconds(moves) / line.len() as f64]);
+    row(
+        "A later best move",
+        Time(time),
+        "",
+        (1.0 / time, " a second"),
+    );
+    if let Some(copy) = std::env::var_os("KEEP_TABLE") {
+        fs::copy(&dobutsu.table, copy).unwrap();
+    }
+}
+
+pub fn run_dobutsu_capped() {
+    let (dobutsu, built) = build_dobutsu("Dobutsu shogi, `--memory 1G`", &CAP, Encoding::Fast);
+    let proof = dobutsu.run(&[&["verify", "--deep", &dobutsu.table][..], &CAP].concat());
+    let work = format!(
+        "`verify --deep` of it, in {} MB",
+        Rounded(proof.peak_megabytes)
+    );
+    slower(&work, proof.seconds, "its build", built);
+}
+
+/// The count, the draws and the distance are those of severzemlya/gobblet-cuda.
+pub fn run_gobblet() {
+    let gobblet = Example::new("gobblet");
+    let usage = gobblet.build(&["--memory", "4G"], Encoding::Fast);
+    gobblet.report(
+        "Gobblet Gobblers, `--memory 4G`",
+        &usage,
+        gobblet.file().positions(),
+    );
+    assert!(
+        gobblet
+            .start()
+            .contains(r#""winner":"first","plies":13,"moves""#)
+    );
+    let draws = Summary::of(&gobblet.file()).unwrap().unwrap().draws;
+    assert_eq!((gobblet.file().positions(), draws), (341_024_631, 104_150));
 }

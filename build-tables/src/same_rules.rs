@@ -11,7 +11,7 @@ use crate::{BuildError, Fault};
 
 /// The moves of up to so many keys are compared, which is all of a small game.
 const WALKED_KEYS: usize = 1 << 19;
-/// Random games reach the rest of a large one. They go on for so many positions in all.
+/// Random games reach the rest of a large one. They go on for up to so many positions in all.
 const PLAYED_POSITIONS: u32 = 1 << 15;
 /// Texts take longer than moves, so they are compared at one position in so many.
 const POSITIONS_A_TEXT: u32 = 7;
@@ -31,8 +31,10 @@ pub fn check(game: &dyn AnyGame, carried: &dyn AnyGame) -> Result<(), BuildError
         identity(game),
         identity(carried),
     )?;
-    pair.play()?;
-    pair.walk(pair.starts(&start)?)
+    // A few games come first, since they find most slips at once.
+    pair.play(PLAYED_POSITIONS / 64, 0)?;
+    let walked = pair.walk(pair.starts(&start)?)? as u32;
+    pair.play(PLAYED_POSITIONS.min(walked), 1)
 }
 
 struct Pair<'g> {
@@ -73,8 +75,8 @@ impl Pair<'_> {
         }
     }
 
-    /// Compares the moves of the keys that play reaches, deepest first.
-    fn walk(&self, mut waiting: Vec<u128>) -> Result<(), BuildError> {
+    /// Compares the moves of the keys that play reaches, deepest first, and returns their count.
+    fn walk(&self, mut waiting: Vec<u128>) -> Result<usize, BuildError> {
         let (mut seen, mut walked) = (FxHashSet::from_iter(waiting.iter().copied()), 0);
         while !waiting.is_empty() && walked < WALKED_KEYS {
             let keys = waiting.split_off(waiting.len().saturating_sub(KEYS_AT_ONCE));
@@ -89,13 +91,13 @@ impl Pair<'_> {
             }
             walked += keys.len();
         }
-        Ok(())
+        Ok(walked)
     }
 
     /// Plays random games under both rules side by side.
-    fn play(&self) -> Result<(), BuildError> {
-        let (mut random, mut played) = (Random(0), 0);
-        while played < PLAYED_POSITIONS {
+    fn play(&self, positions: u32, seed: u64) -> Result<(), BuildError> {
+        let (mut random, mut played) = (Random(seed), 0);
+        while played < positions {
             let (mut ours, mut theirs) = (self.game.start()?, self.carried.start()?);
             self.compare(&ours, "start", &ours, &theirs)?;
             for _ in 0..LONGEST_GAME {
