@@ -1,6 +1,6 @@
 //! A table on its way to disk: locked against other builds, resumable, and put in place by a rename.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -66,16 +66,18 @@ impl FileSink {
     }
 
     fn replace_table(&self) -> io::Result<()> {
-        let Paths { table, partial, .. } = &self.paths;
+        let (paths, partial) = (&self.paths, &self.paths.partial);
         if !work_file::is_at(&self.partial, partial)? {
             let lost = format!("{} was removed or replaced", partial.display());
             return Err(io::Error::other(lost));
         }
         #[cfg(unix)]
-        if let Some(old) = table.symlink_metadata().ok().filter(fs::Metadata::is_file) {
-            return super::access::inherit(&self.partial, &old, || fs::rename(partial, table));
+        if let Ok(old) = paths.table.symlink_metadata()
+            && old.is_file()
+        {
+            return super::access::inherit(&self.partial, &old, || paths.rename_into_place());
         }
-        fs::rename(partial, table)
+        paths.rename_into_place()
     }
 
     /// Ends a build that failed with `error`, and removes work that can never be resumed. A failed

@@ -74,10 +74,35 @@ impl Paths {
 
     pub(super) fn remove_pair(&self) {
         for path in [&self.partial, &self.journal] {
-            if self.check_ours(path).is_ok() {
-                let _ = fs::remove_file(path);
+            // If a table stays, so must the journal that marks it as ours.
+            if self.check_ours(path).is_ok() && fs::remove_file(path).is_err() && path.exists() {
+                break;
             }
         }
+    }
+
+    /// Gives the finished table the output's name. After an error the old table still has it.
+    pub(super) fn rename_into_place(&self) -> io::Result<()> {
+        match fs::rename(&self.partial, &self.table) {
+            Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
+                self.rename_in_two_steps().map_err(|_| error)
+            }
+            renamed => renamed,
+        }
+    }
+
+    /// Windows may refuse to replace a file that is open, but it lets the file be renamed. So the old
+    /// table becomes a work file, which the first build that can will remove.
+    fn rename_in_two_steps(&self) -> io::Result<()> {
+        let old = (0..)
+            .map(|nth| Paths::with_suffix(&self.table, &format!("-old{nth}")))
+            .find(|old| !old.partial.exists() && !old.journal.exists())
+            .expect("a folder has finitely many files");
+        work_file::open_signed(&old.journal, false)?;
+        fs::rename(&self.table, &old.partial)?;
+        fs::rename(&self.partial, &self.table).inspect_err(|_| {
+            let _ = fs::rename(&old.partial, &self.table);
+        })
     }
 
     /// The `-NAME` of a file that is named like a further work file of this output.
@@ -169,8 +194,25 @@ fn resolve(output: &Path) -> io::Result<PathBuf> {
     }
 }
 
+/// Windows renames a file only if every program that has it open allows that. Asking for the right
+/// to delete the file finds that out, and changes nothing.
+#[cfg(windows)]
+fn check_replaceable(path: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE: u32 = 0x1_0000;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    match File::options().access_mode(DELETE).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Err(io::Error::new(
+            ErrorKind::ResourceBusy,
+            "it cannot be replaced while another program has it open; close it there first",
+        )),
+        _ => Ok(()),
+    }
+}
+
 /// `remove_dir` cannot remove a file, but Linux first applies every rule that a rename would: the
 /// folder's mode, its sticky bit, the file's attributes. Other systems say nothing until the rename.
+#[cfg(not(windows))]
 fn check_replaceable(path: &Path) -> io::Result<()> {
     if !cfg!(target_os = "linux") || !path.is_file() {
         return Ok(());

@@ -2,7 +2,7 @@
 //! link to something precious, or a pipe that never opens. None of those is touched.
 
 use std::fs::{File, Metadata, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 #[cfg(unix)]
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::Path;
@@ -24,11 +24,12 @@ pub(super) enum Contents {
 }
 
 impl Contents {
-    /// Leaves `file` just after the place of the signature.
     pub fn of(file: &File) -> io::Result<Contents> {
         let mut start = Vec::new();
-        file.take(WORK_SIGNATURE.len() as u64)
-            .read_to_end(&mut start)?;
+        match (file.take(WORK_SIGNATURE.len() as u64)).read_to_end(&mut start) {
+            Err(error) if is_locked(&error) => return Ok(Contents::Work),
+            read => read?,
+        };
         Ok(match TableFile::from_bytes(&start) {
             Err(Error::Empty) => Contents::Nothing,
             _ if start == WORK_SIGNATURE => Contents::Work,
@@ -59,10 +60,18 @@ pub(super) fn open_signed(path: &Path, is_private: bool) -> io::Result<File> {
     let mut file = open(path, options.write(true).create(true))?;
     match Contents::of(&file)? {
         Contents::Nothing => file.write_all(&WORK_SIGNATURE)?,
-        Contents::Work | Contents::Table => {}
+        Contents::Work | Contents::Table => {
+            file.seek(SeekFrom::Start(WORK_SIGNATURE.len() as u64))?;
+        }
         Contents::Other => return Err(not_ours()),
     }
     Ok(file)
+}
+
+/// A running build locks its journal, and on Windows a lock keeps out readers, even in that build.
+fn is_locked(error: &io::Error) -> bool {
+    const ERROR_LOCK_VIOLATION: i32 = 33;
+    cfg!(windows) && error.raw_os_error() == Some(ERROR_LOCK_VIOLATION)
 }
 
 pub(super) fn not_ours() -> io::Error {

@@ -10,7 +10,7 @@ use retrotab::{Encoding, Error, TableFile, staircase, tictactoe};
 use retrotab_build::{Builder, verify_deep};
 
 use crate::common::oracle::Grid;
-use crate::common::{Run, retrotab};
+use crate::common::{Run, retrotab, run};
 use crate::fixtures::*;
 
 /// X completes the top row, which wins under `classic`.
@@ -102,7 +102,60 @@ fn a_small_table_keeps_its_answers_after_a_change_in_place() {
     }
 }
 
+/// Builds another game's table in place of this one.
+fn rebuild(path: &Path) -> Run {
+    run(&[&"build", &"tictactoe", &"--rule", &"misere", &"-o", &path])
+}
+
 #[test]
+fn a_rebuild_leaves_the_old_table_in_use() {
+    let query = across(
+        &CLASSIC,
+        |path| _ = rebuild(path).answers(),
+        "query",
+        BOARD,
+        BOARD,
+    );
+    assert_eq!(query.answers(), "-1\n");
+}
+
+#[test]
+fn rebuilds_leave_no_file_behind_once_the_old_tables_are_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.rtab");
+    let open = [Rule::Classic, Rule::Misere].map(|rule| {
+        let game = TicTacToe::new(3, 5, 3, rule).unwrap();
+        Builder::new().to_file(&game, &path).unwrap();
+        TableFile::open(&path).unwrap()
+    });
+    rebuild(&path).answers();
+    assert!(open[0].as_bytes() == *CLASSIC && open[1].as_bytes() == *MISERE);
+    assert_eq!(TableFile::read(&path).unwrap().positions(), 39_366);
+    drop(open);
+    rebuild(&path).answers();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(windows)]
+fn a_table_that_another_program_will_not_share_is_refused() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    let path = file_of(&CLASSIC);
+    let mut options = File::options();
+    let _held = options
+        .read(true)
+        .share_mode(FILE_SHARE_READ)
+        .open(&path)
+        .unwrap();
+    let refusal = rebuild(&path);
+    refusal.refused(&["another program has it open"]);
+    assert!(!refusal.err.contains(r"\\?\"), "{}", refusal.err);
+    assert!(fs::read(&path).unwrap() == *CLASSIC);
+}
+
+#[test]
+#[cfg(unix)]
 fn renaming_another_over_it_or_deleting_it_leaves_the_old_table_in_use() {
     let changes: [fn(&Path); _] = [
         |path| fs::rename(file_of(&MISERE), path).unwrap(),
@@ -117,6 +170,7 @@ fn renaming_another_over_it_or_deleting_it_leaves_the_old_table_in_use() {
 }
 
 #[test]
+#[cfg(unix)]
 fn opening_a_table_that_is_being_renamed_over_gives_one_of_the_two() {
     let folder = tempfile::tempdir().unwrap();
     let at = |name: &str| folder.path().join(name);

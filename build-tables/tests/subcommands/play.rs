@@ -59,6 +59,7 @@ fn a_mistyped_move_asks_again() {
             "\"0 1\" is not a move",
             "\"1 2 3\" is not a move",
             "Not r9c9: that cell is outside the grid.",
+            "Here the only legal move is r1c1.",
             "Not r2c2: the cells above and to the left",
             "\"\\u{1b}[A\" is not a move",
             "The table plays r1c2.",
