@@ -1,7 +1,7 @@
 //! Many probes at once.
 //!
 //! A probe of a large table waits twice for memory: for the directory entry, and then for the value.
-//! A batch is a pipeline, in which each wait is started some positions before it is needed.
+//! A batch takes a group of positions through each step together, so that their waits overlap.
 
 use super::Table;
 use super::playable::Playable;
@@ -10,16 +10,13 @@ use crate::format::block::{Entry, StoredBlocks};
 use crate::prefetch::prefetch;
 use crate::{Error, Game};
 
-/// The most positions that are in hand.
-const RING: usize = 64;
-/// The positions between one step of the pipeline and the next.
-const LEAD: usize = 24;
+/// The positions that are looked up together.
+const GROUP: usize = 64;
 /// A file of up to so many bytes stays in the cache, where reading ahead is only more work.
 const CACHED: usize = 4 << 20;
 
 /// In place of an entry's offset: the position is refused, or `small` leaves it out.
-const REFUSED: u64 = u64::MAX;
-const LEFT_OUT: u64 = u64::MAX - 1;
+const NO_OFFSET: u64 = u64::MAX;
 /// An entry whose words lie past the end of any file.
 const NO_ENTRY: Entry = Entry {
     offset: 1 << 62,
@@ -55,71 +52,62 @@ impl<G: Game> Table<'_, G> {
             is_large: self.file.as_bytes().len() > CACHED,
             positions: positions.fuse(),
             present,
-            ring: [None; RING],
-            probes: [Probe::default(); RING],
-            tiny_scores: [None; RING],
-            counts: Counts::default(),
+            group: [None; GROUP],
+            probes: [Probe::default(); GROUP],
+            tiny_scores: [None; GROUP],
+            waiting: 0..0,
         }
     }
 
-    /// The first step: finds a position's entry and starts to load it. It leaves the position as the
-    /// game admits it.
+    /// The first step finds a position's entry. It returns the position as the game admits it.
     #[inline(always)]
-    fn locate(&self, stored: StoredBlocks, position: &mut G::Position, probe: &mut Probe) {
-        let index = self.game.quick_index(*position).or_else(|| {
-            *position = self.game.admit(*position).ok()?;
-            Some(self.game.index(*position))
-        });
-        let Some(index) = index else {
-            probe.entry_offset = REFUSED;
-            return;
+    fn locate(&self, stored: StoredBlocks, asked: G::Position, probe: &mut Probe) -> G::Position {
+        probe.entry_offset = NO_OFFSET;
+        let (position, index) = match self.game.quick_index(asked) {
+            Some(index) => (asked, index),
+            None => match self.game.admit(asked) {
+                Ok(admitted) => (admitted, self.game.index(admitted)),
+                Err(_) => return asked,
+            },
         };
-        let entry_offset = self.source().entry_offset(stored, index);
-        (probe.entry_offset, probe.slot) = (entry_offset.unwrap_or(LEFT_OUT), index.slot);
-        match entry_offset {
-            Some(offset) => prefetch(self.file.as_bytes(), offset),
-            None => self.fetch_successors(stored, *position, false),
+        match self.source().entry_offset(stored, index) {
+            Some(offset) => (probe.entry_offset, probe.slot) = (offset, index.slot),
+            None => self.fetch_successors(stored, position),
         }
+        position
     }
 
-    /// The second step: decodes the entry, and starts to load the value.
+    /// The second step decodes the entries, and starts to load the values. Even a prefetch holds the
+    /// processor up until its address is translated, and those waits overlap only in a short loop.
     #[inline(always)]
-    fn decode(&self, stored: StoredBlocks, position: &Option<G::Position>, probe: &mut Probe) {
-        match self.intact_array(probe.entry_offset) {
-            Some(entry) => {
-                probe.entry = Entry::decode(entry);
-                prefetch(self.file.as_bytes(), probe.entry.word_offset(probe.slot));
-            }
-            None => {
-                probe.entry = NO_ENTRY;
-                if let (LEFT_OUT, &Some(position)) = (probe.entry_offset, position) {
-                    self.fetch_successors(stored, position, true);
-                }
-            }
+    fn fetch_values(&self, probes: &mut [Probe]) {
+        let bytes = self.file.as_bytes();
+        for probe in probes {
+            probe.entry = (self.intact_array(probe.entry_offset)).map_or(NO_ENTRY, Entry::decode);
+            prefetch(bytes, probe.entry.word_offset(probe.slot));
         }
     }
 
-    /// Starts to load the entry of each successor, or else its value.
+    /// The last step. With no score the position is left to a probe of its own, which searches one
+    /// ply or says what is wrong.
+    #[inline(always)]
+    fn unpack(&self, position: G::Position, Probe { entry, slot, .. }: Probe) -> Option<i64> {
+        let word = self.intact_array(entry.word_offset(slot))?;
+        Some((self.game.to_move(position)).orient(entry.unpack(slot, word)))
+    }
+
+    /// Starts to load the value of each successor of a position that `small` leaves out.
     #[cold]
     #[inline(never)]
-    fn fetch_successors(&self, stored: StoredBlocks, position: G::Position, values: bool) {
+    fn fetch_successors(&self, stored: StoredBlocks, position: G::Position) {
         let bytes = self.file.as_bytes();
         for index in self.game.moves(position).map(|it| self.game.index(it.next)) {
-            let offset = self.source().entry_offset(stored, index).unwrap_or(REFUSED);
-            match values.then(|| array_at(bytes, offset)).flatten() {
-                Some(entry) => prefetch(bytes, Entry::decode(entry).word_offset(index.slot)),
-                None => prefetch(bytes, offset),
+            let offset = self.source().entry_offset(stored, index);
+            if let Some(entry) = offset.and_then(|offset| array_at(bytes, offset)) {
+                prefetch(bytes, Entry::decode(entry).word_offset(index.slot));
             }
         }
     }
-}
-
-/// How many positions have come so far.
-#[derive(Clone, Copy, Default)]
-struct Counts {
-    taken: usize,
-    decoded: usize,
-    given: usize,
 }
 
 struct Values<'t, 'a, G: Game, I, P> {
@@ -127,62 +115,38 @@ struct Values<'t, 'a, G: Game, I, P> {
     is_large: bool,
     positions: I,
     present: P,
-    ring: [Option<G::Position>; RING],
-    probes: [Probe; RING],
-    tiny_scores: [Option<i64>; RING],
-    counts: Counts,
+    group: [Option<G::Position>; GROUP],
+    probes: [Probe; GROUP],
+    tiny_scores: [Option<i64>; GROUP],
+    /// The places in the group that are still to be answered.
+    waiting: core::ops::Range<usize>,
 }
-
-/// A position and its score. With none it is left to a probe of its own, which says what is wrong.
-type Scored<G> = (<G as Game>::Position, Option<i64>);
 
 impl<G: Game, I: Iterator<Item = G::Position>, P> Values<'_, '_, G, I, P> {
-    /// The counts are passed in, so that a loop can keep them in registers.
     #[inline(always)]
-    fn next_packed(&mut self, stored: StoredBlocks, counts: &mut Counts) -> Option<Scored<G>> {
-        let table = self.table;
-        while counts.taken.wrapping_sub(counts.given) < 2 * LEAD
-            && let Some(mut position) = self.positions.next()
-        {
-            table.locate(stored, &mut position, &mut self.probes[counts.taken % RING]);
-            self.ring[counts.taken % RING] = Some(position);
-            counts.taken = counts.taken.wrapping_add(1);
+    fn start_packed(&mut self, table: &Table<'_, G>, stored: StoredBlocks) -> usize {
+        let mut count = 0;
+        for asked in self.positions.by_ref().take(GROUP) {
+            let position = table.locate(stored, asked, &mut self.probes[count % GROUP]);
+            self.group[count % GROUP] = Some(position);
+            count += 1;
         }
-        while counts.decoded != counts.taken && counts.decoded.wrapping_sub(counts.given) < LEAD {
-            let nth = counts.decoded % RING;
-            table.decode(stored, &self.ring[nth], &mut self.probes[nth]);
-            counts.decoded = counts.decoded.wrapping_add(1);
-        }
-        let nth = counts.give()?;
-        let (position, Probe { entry, slot, .. }) = (self.ring[nth]?, self.probes[nth]);
-        let word = table.intact_array(entry.word_offset(slot));
-        let mover = table.game.to_move(position);
-        Some((
-            position,
-            word.map(|it| mover.orient(entry.unpack(slot, it))),
-        ))
+        table.fetch_values(&mut self.probes[..count]);
+        count
     }
 
-    /// A `tiny` table looks a whole ring up at once, in its own way.
+    /// Takes the next positions, and returns how many there are.
     #[inline(never)]
-    fn next_tiny(&mut self) -> Option<Scored<G>> {
-        if self.counts.given == self.counts.taken {
-            self.ring = core::array::from_fn(|_| self.positions.next());
-            (self.counts.given, self.counts.taken) = (0, self.ring.iter().flatten().count());
-            (self.table.game).tiny_scores(self.table.source(), &self.ring, &mut self.tiny_scores);
+    fn start_a_group(&mut self, table: &Table<'_, G>) -> usize {
+        match table.file.regions.stored {
+            Some(StoredBlocks::All) => self.start_packed(table, StoredBlocks::All),
+            Some(stored) => self.start_packed(table, stored),
+            None => {
+                self.group = core::array::from_fn(|_| self.positions.next());
+                (table.game).tiny_scores(table.source(), &self.group, &mut self.tiny_scores);
+                self.group.iter().flatten().count()
+            }
         }
-        let nth = self.counts.give()?;
-        Some((self.ring[nth]?, self.tiny_scores[nth].take()))
-    }
-}
-
-impl Counts {
-    /// The place in the ring of the next position to answer.
-    #[inline(always)]
-    fn give(&mut self) -> Option<usize> {
-        let nth = (self.given != self.taken).then_some(self.given % RING)?;
-        self.given = self.given.wrapping_add(1);
-        Some(nth)
     }
 }
 
@@ -195,43 +159,53 @@ where
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let (table, present) = (self.table, self.present);
         // The ways meet before a `Result` is made, so that it need not go through memory.
-        let (position, score) = match table.file.regions.stored {
-            _ if !self.is_large => self
-                .positions
-                .next()
-                .map(|it| (it, table.quick_score(it)))?,
-            Some(stored) => {
-                let mut counts = self.counts;
-                let scored = self.next_packed(stored, &mut counts);
-                self.counts = counts;
-                scored?
+        let (position, score) = if self.is_large {
+            if self.waiting.is_empty() {
+                self.waiting = 0..self.start_a_group(self.table);
             }
-            None => self.next_tiny()?,
+            let nth = self.waiting.next()? % GROUP;
+            let position = self.group[nth]?;
+            match self.table.file.regions.stored {
+                Some(_) => (position, self.table.unpack(position, self.probes[nth])),
+                None => (position, self.tiny_scores[nth].take()),
+            }
+        } else {
+            let position = self.positions.next()?;
+            (position, self.table.quick_score(position))
         };
-        Some(table.finish_probe(position, score, present))
+        Some(self.table.finish_probe(position, score, self.present))
     }
 
     /// This chooses the way once, and not for each position.
     #[inline(always)]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(mut self, mut folded: B, mut fold: F) -> B {
-        let (table, present, mut counts) = (self.table, self.present, self.counts);
+        let (table, present) = (self.table, self.present);
         if !self.is_large {
             let probe = |position| Playable::probe(table, position, present);
             return self.positions.map(probe).fold(folded, fold);
-        } else if table.file.regions.stored != Some(StoredBlocks::All) {
+        } else if table.file.regions.stored.is_none() {
             return core::iter::from_fn(|| self.next()).fold(folded, fold);
         }
-        while let Some((position, score)) = self.next_packed(StoredBlocks::All, &mut counts) {
-            folded = fold(folded, table.finish_probe(position, score, present));
+        let mut waiting = self.waiting.clone();
+        loop {
+            for (position, &probe) in self.group[waiting.clone()]
+                .iter()
+                .zip(&self.probes[waiting])
+            {
+                let Some(position) = *position else { break };
+                let score = table.unpack(position, probe);
+                folded = fold(folded, table.finish_probe(position, score, present));
+            }
+            waiting = 0..self.start_a_group(table);
+            if waiting.is_empty() {
+                return folded;
+            }
         }
-        folded
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let (least, most) = self.positions.size_hint();
-        let waiting = self.counts.taken.wrapping_sub(self.counts.given);
+        let ((least, most), waiting) = (self.positions.size_hint(), self.waiting.len());
         (
             least.saturating_add(waiting),
             most.and_then(|most| most.checked_add(waiting)),
