@@ -3,10 +3,14 @@
 mod bare;
 mod boards;
 mod build;
+#[path = "../../examples/connect_four.rs"]
+#[allow(dead_code, reason = "its main")]
+mod connect_four;
 mod dice;
 mod five;
 mod judge;
 mod limits;
+mod mirror_images;
 mod opponent;
 mod probe;
 mod programs;
@@ -42,13 +46,17 @@ const SECTIONS: [(&str, fn()); 15] = [
     ("large", build::run_large),
 ];
 /// These need most of a machine, so they run only by name.
-const HUGE: [(&str, fn()); 13] = [
+const HUGE: [(&str, fn()); 15] = [
     ("5x5", boards::run_five),
     ("5x5-proved", boards::run_five_with_proof),
     ("large-boards", boards::run_other_large),
     ("19x19", || build::run_huge(19)),
     ("20x20", || build::run_huge(20)),
-    ("connect-four-7x4", rules::run_connect_four),
+    ("connect-four-7x4", || rules::run_seven_by_four(None)),
+    ("connect-four-7x4-capped", || {
+        rules::run_seven_by_four(Some("1G"))
+    }),
+    ("connect-four-5x7", rules::run_five_by_seven),
     ("dobutsu", rules::run_dobutsu),
     ("dobutsu-capped", rules::run_dobutsu_capped),
     ("gobblet", rules::run_gobblet),

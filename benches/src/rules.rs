@@ -6,6 +6,7 @@ use retrotab::rules::Summary;
 use retrotab::{AnyTable, Encoding, TableFile};
 use retrotab_build::ByteCount;
 
+use crate::mirror_images::with_mirror_images;
 use crate::programs::{CONNECT_FOUR_BASELINE, Usage, measure};
 use crate::report::{Rounded, Time, faster, row, slower};
 use crate::timing::{median, race, seconds};
@@ -90,6 +91,7 @@ pub fn run() {
         ..fast.unwrap()
     };
     four.report("Connect Four 6×4", &fast, 94_910_577);
+    assert_eq!(with_mirror_images(four.file(), 6, 4), 94_910_577);
     for flags in [&["verify", "--deep"][..], &["stats"]] {
         let time = four.run(&[flags, &[&four.table]].concat()).seconds;
         slower(
@@ -113,17 +115,30 @@ pub fn run() {
     }
 }
 
-pub fn run_connect_four() {
+/// Builds a board that is a draw, and checks John Tromp's count of its positions.
+fn build_drawn_board(columns: u32, rows: u32, memory: Option<&str>, positions: u64) {
     let four = Example::new("connect_four");
-    let usage = four.build(
-        &[&["--columns", "7", "--rows", "4"][..], &CAP].concat(),
-        Encoding::Fast,
-    );
-    four.report("Connect Four 7×4, `--memory 1G`", &usage, 2_265_792_710);
+    let mut flags = vec![format!("--columns={columns}"), format!("--rows={rows}")];
+    let mut work = format!("Connect Four {columns}×{rows}");
+    if let Some(memory) = memory {
+        flags.push(format!("--memory={memory}"));
+        work += &format!(", `--memory {memory}`");
+    }
+    let flags = Vec::from_iter(flags.iter().map(String::as_str));
+    four.report(&work, &four.build(&flags, Encoding::Fast), positions);
+    assert_eq!(with_mirror_images(four.file(), columns, rows), positions);
     assert!(
         four.start()
             .contains(r#""value":0,"winner":null,"plies":null,"moves""#)
     );
+}
+
+pub fn run_seven_by_four(memory: Option<&str>) {
+    build_drawn_board(7, 4, memory, 2_265_792_710);
+}
+
+pub fn run_five_by_seven() {
+    build_drawn_board(5, 7, Some("8G"), 14_171_315_454);
 }
 
 /// Tanaka published the counts.

@@ -1,7 +1,8 @@
-"""Times random probes of the 10x10 staircase beside a dict of the same positions."""
+"""Times random probes: of the 10x10 staircase beside a dict, and of a large one beside NumPy."""
 
 import argparse
 import itertools
+import tempfile
 import timeit
 from collections.abc import Callable
 from pathlib import Path
@@ -14,11 +15,26 @@ TABLE = Path(__file__).resolve().parents[3] / "tables" / "staircase-10x10.rtab"
 REPEATS = 7
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=1_000_000, help="positions in a run")
-    count = parser.parse_args().count
+def seconds(work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, number=1, repeat=REPEATS))
 
+
+def against_an_array(side: int, count: int) -> None:
+    random = np.random.default_rng(1)
+    first, second = random.integers(100_001, size=(2, side, side))
+    with tempfile.TemporaryDirectory() as folder:
+        table = retrotab.build_staircase(first, second, path=Path(folder) / "grid.rtab")
+        profiles = table.sample(count)[0]
+        array = np.arange(table.positions, dtype=np.int32)
+        places = random.integers(table.positions, size=count)
+        ours, theirs = seconds(lambda: table.values(profiles)), seconds(lambda: array[places])
+    print(
+        f"\nvalues of {side}x{side}, checked: {1e9 * ours / count:.1f} ns a position, "
+        f"{ours / theirs:.1f}x the time of indexing an int32 array as large"
+    )
+
+
+def against_a_dict(count: int) -> None:
     table, unchecked = retrotab.open(TABLE), retrotab.open(TABLE, checked=False)
     lengths = range(table.columns, -1, -1)
     profiles = list(itertools.combinations_with_replacement(lengths, table.rows))
@@ -32,7 +48,7 @@ def main() -> None:
     texts = [",".join(map(str, key)) for key in keys]
 
     def rate(work: Callable[[], object]) -> float:
-        return float(count / min(timeit.repeat(work, number=1, repeat=REPEATS)))
+        return count / seconds(work)
 
     rates = {
         "dict of tuples": rate(lambda: list(map(by_profile.__getitem__, keys))),
@@ -46,6 +62,15 @@ def main() -> None:
     print("| Probe | Million positions a second | Against the dict |\n|---|---|---|")
     for name, found in rates.items():
         print(f"| {name} | {found / 1e6:.1f} | {found / rates['dict of tuples']:.2f}x |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=1_000_000, help="positions in a run")
+    parser.add_argument("--side", type=int, default=15, help="rows and columns of the large grid")
+    arguments = parser.parse_args()
+    against_a_dict(arguments.count)
+    against_an_array(arguments.side, arguments.count)
 
 
 if __name__ == "__main__":
