@@ -17,6 +17,13 @@ static void leave_fault(int signal) {
     siglongjmp(after_fault, 1);
 }
 
+// Valgrind does not grow the stack for a handler that has SA_ONSTACK, so this grows it beforehand.
+static void grow_stack(void) {
+    volatile char room[1 << 18];
+    for (size_t left = sizeof room; left > 0; left -= 1024)
+        room[left - 1] = 0;
+}
+
 // Opens a copy of a table, and then empties the copy. Returns the copy's descriptor.
 static int open_and_empty(const char *original, retrotab_table **table) {
     char path[] = "/tmp/retrotab-XXXXXX";
@@ -40,6 +47,7 @@ int main(int count, char **arguments) {
     retrotab_move move;
     size_t done = 1;
     CHECK(count == 2);
+    grow_stack();
 
     close(open_and_empty("tables/staircase-sample.rtab", &table));
     OK(retrotab_start(table, &start));
