@@ -233,7 +233,9 @@ impl<'a> AnyTable<'a> {
     ///
     /// As for [`Table::new`].
     pub fn typed<G: Game>(&self, game: G) -> Result<Table<'_, G>, Error> {
-        game.check_file(self.file())?;
+        // A file that was changed in place may seem to be of another game.
+        (game.check_file(self.file()))
+            .or_else(|error| self.file().check_unchanged().and(Err(error)))?;
         Ok(self.viewed_as(game))
     }
 

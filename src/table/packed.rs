@@ -13,12 +13,13 @@ impl<G: Game> Table<'_, G> {
     #[inline(always)]
     pub(crate) fn quick_score(&self, position: G::Position) -> Option<i64> {
         let index = self.game.quick_index(position)?;
-        let entry_offset = self
-            .source()
-            .entry_offset(self.file.regions.stored?, index)?;
-        let entry = Entry::decode(self.intact_array(entry_offset)?);
-        let word = self.intact_array(entry.word_offset(index.slot))?;
-        Some((self.game.to_move(position)).orient(entry.unpack(index.slot, word)))
+        let source = self.source();
+        let entry_offset = source.entry_offset(self.file.regions.stored?, index)?;
+        let (value, word_offset) = source.read_packed(entry_offset, index.slot)?;
+        let is_intact = self.checks.as_ref().is_none_or(|checks| {
+            checks.have_covered(entry_offset, Entry::LEN) && checks.have_covered(word_offset, 8)
+        });
+        is_intact.then(|| self.game.to_move(position).orient(value))
     }
 
     /// The bytes at an offset, unless they lie outside the file or their checksum is still to be tested.
