@@ -129,7 +129,7 @@ impl<'a> Staircase<'a> {
     #[inline(always)]
     fn fits(&self, profile: Profile) -> bool {
         let full = low_ones(self.rows as u32) << self.columns;
-        usize::from(profile.rows) == self.rows && profile.outline <= full
+        profile.rows as usize == self.rows && profile.outline <= full
     }
 
     #[cold]
@@ -254,7 +254,7 @@ impl Game for Staircase<'_> {
         // memory.
         Ok(Profile {
             outline: self.refit(profile)?.outline,
-            rows: self.rows as u16,
+            rows: self.rows as u32,
             ..profile
         })
     }

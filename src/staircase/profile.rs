@@ -14,8 +14,8 @@ use crate::{Cell, PositionError, Side};
 pub struct Profile {
     /// Counting rows from the bottom, row `i` is a one at bit `i` + its length.
     pub(super) outline: u64,
-    pub(super) rows: u16,
-    pub(super) taken: u16,
+    pub(super) rows: u32,
+    pub(super) taken: u32,
 }
 
 impl Profile {
@@ -67,8 +67,8 @@ impl Profile {
         }
         Ok(Profile {
             outline,
-            rows: rows as u16,
-            taken: taken as u16,
+            rows: rows as u32,
+            taken: taken as u32,
         })
     }
 
@@ -80,15 +80,15 @@ impl Profile {
         let rows = outline.count_ones();
         Profile {
             outline,
-            rows: rows as u16,
-            taken: (places - rows * rows.saturating_sub(1) / 2) as u16,
+            rows,
+            taken: places - rows * rows.saturating_sub(1) / 2,
         }
     }
 
     /// The length of each row, from the top.
     pub fn lengths(self) -> impl ExactSizeIterator<Item = usize> {
         let mut rest = self.outline;
-        (0..usize::from(self.rows)).rev().map(move |below| {
+        (0..self.rows as usize).rev().map(move |below| {
             let place = rest.ilog2();
             rest ^= 1 << place;
             place as usize - below
@@ -97,7 +97,7 @@ impl Profile {
 
     /// The number of taken cells.
     pub fn taken(self) -> usize {
-        self.taken.into()
+        self.taken as usize
     }
 
     /// The first player, [`Side::Max`], moves when the number of taken cells is even.
@@ -119,7 +119,7 @@ impl Profile {
         if cell.column < length {
             return Err(PositionError::CellTaken);
         }
-        let place = (usize::from(self.rows) - 1 - cell.row + length) as u32;
+        let place = (self.rows as usize - 1 - cell.row + length) as u32;
         if place as usize + 1 == MAX_SPAN {
             return Err(PositionError::ProfileSize);
         }

@@ -8,13 +8,18 @@ use crate::format::block::{Entry, StoredBlocks};
 use crate::{Error, Game, Index, Part, PositionError};
 
 impl<G: Game> Table<'_, G> {
-    /// The score, if nothing is out of the ordinary. It calls nothing and has one way out, so a
-    /// loop of probes is short and many of them wait for memory at once.
+    /// The score in a `fast` table, if nothing is out of the ordinary. It calls nothing and has one
+    /// way out, so a loop of probes is short and many of them wait for memory at once.
     #[inline(always)]
     pub(crate) fn quick_score(&self, position: G::Position) -> Option<i64> {
         let index = self.game.quick_index(position)?;
         let source = self.source();
-        let entry_offset = source.entry_offset(self.file.regions.stored?, index)?;
+        let stored = self
+            .file
+            .regions
+            .stored
+            .filter(|&it| it == StoredBlocks::All)?;
+        let entry_offset = source.entry_offset(stored, index)?;
         let (value, word_offset) = source.read_packed(entry_offset, index.slot)?;
         let is_intact = self.checks.as_ref().is_none_or(|checks| {
             checks.have_covered(entry_offset, Entry::LEN) && checks.have_covered(word_offset, 8)

@@ -140,7 +140,7 @@ impl<'t> Reader<'t> {
             spot: self.locate(outline),
             counted: Counted::new(&self.layout, outline),
             mover: profile.to_move(),
-            to_go: (self.layout.cells() - u32::from(profile.taken)) % PERIOD,
+            to_go: (self.layout.cells() - profile.taken) % PERIOD,
             score: 0,
         }
     }
