@@ -17,9 +17,11 @@ use crate::BuildError;
 use crate::buffer::Buffer;
 use crate::workers::Workers;
 
+/// A component of so many slots is worth sorting.
+const MEDIUM: usize = 1 << 8;
 /// A component of so many slots is swept in rounds, which the threads share.
-const LARGE: usize = 1 << 15;
-const SLOTS_A_TASK: usize = 1 << 10;
+const LARGE: usize = 1 << 13;
+const SLOTS_A_TASK: usize = 1 << 9;
 /// The progress callback is called after about so many terms.
 const TERMS_A_REPORT: u64 = 1 << 20;
 /// A component is given up after so many terms, or so many sweeps if that is more work.
@@ -75,7 +77,7 @@ pub struct Iteration<'i> {
 
 /// Puts the slots of a component in a good order for sweeps.
 pub fn arrange(equations: &Equations, slots: &mut [u32]) {
-    if slots.len() < LARGE {
+    if slots.len() < MEDIUM {
         return;
     }
     // The order of the keys suits the cache, and values spread fastest against the flow of play.
@@ -92,7 +94,7 @@ pub fn arrange(equations: &Equations, slots: &mut [u32]) {
 impl Iteration<'_> {
     /// Leaves proven bounds. Returns how far each one that is above 0 lies below what its row gives.
     pub fn solve(&mut self) -> Result<i64, Unsolved> {
-        let mut margin = (self.scale.units(self.tolerance.share(self.sharers)) / 256).max(2);
+        let mut margin = (self.scale.units(self.tolerance.share(self.sharers)) / 32).max(2);
         margin = margin.min(self.scale.units(1.0 / 256.0).max(2));
         let mut window = 8;
         loop {
@@ -286,7 +288,7 @@ impl Iteration<'_> {
             return Ok(change);
         }
         // A round reads only what earlier rounds wrote, so the threads cannot change the result.
-        let round_len = (self.slots.len() / 64).clamp(4 * SLOTS_A_TASK, 128 * SLOTS_A_TASK);
+        let round_len = (self.slots.len() / 64).clamp(4 * SLOTS_A_TASK, 256 * SLOTS_A_TASK);
         for round in self.slots.chunks(round_len) {
             let (tasks, bounds) = (round.chunks(SLOTS_A_TASK).collect(), &**self.bounds);
             let work = |task: &[u32]| Vec::from_iter(task.iter().map(|&slot| next(slot, bounds)));
