@@ -322,10 +322,13 @@ fn open_regular_file(
         &mut options,
         libc::O_NONBLOCK | libc::O_NOCTTY,
     );
-    let file = options.read(true).open(path)?;
+    let irregular = || std::io::Error::other("not a regular file, so not a table");
+    // Windows will not open a folder, and only says that access is denied.
+    let explain = |error| if path.is_dir() { irregular() } else { error };
+    let file = options.read(true).open(path).map_err(explain)?;
     match file.metadata()? {
         metadata if metadata.is_file() => Ok((file, metadata)),
-        _ => Err(std::io::Error::other("not a regular file, so not a table")),
+        _ => Err(irregular()),
     }
 }
 

@@ -9,9 +9,11 @@ mod cgroup;
 mod system;
 
 use crate::BuildError;
-pub(crate) use system::program_file;
 #[cfg(feature = "files")]
-pub(crate) use system::{available_disk, is_mount_point};
+pub(crate) use system::available_disk;
+#[cfg(all(feature = "files", target_os = "linux"))]
+pub(crate) use system::is_mount_point;
+pub(crate) use system::program_file;
 
 /// Asking the system takes about as long as a build that needs this much.
 const WORTH_ASKING: u64 = 1 << 20;

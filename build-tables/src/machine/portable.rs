@@ -25,11 +25,6 @@ pub fn available_disk(folder: &Path) -> Option<u64> {
     (space.total_space() > 0).then(|| space.available_space())
 }
 
-#[cfg(feature = "files")]
-pub fn is_mount_point(_: &Path) -> bool {
-    false
-}
-
 /// The executable, if this code is part of it and it has not been replaced since the process began.
 #[cfg(all(feature = "files", any(target_os = "macos", windows)))]
 pub fn program_file() -> Option<std::fs::File> {

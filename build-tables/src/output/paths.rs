@@ -211,10 +211,10 @@ fn check_replaceable(path: &Path) -> io::Result<()> {
 }
 
 /// `remove_dir` cannot remove a file, but Linux first applies every rule that a rename would: the
-/// folder's mode, its sticky bit, the file's attributes. Other systems say nothing until the rename.
-#[cfg(not(windows))]
+/// folder's mode, its sticky bit, the file's attributes.
+#[cfg(target_os = "linux")]
 fn check_replaceable(path: &Path) -> io::Result<()> {
-    if !cfg!(target_os = "linux") || !path.is_file() {
+    if !path.is_file() {
         return Ok(());
     }
     let refused = |kind, why| {
@@ -238,4 +238,10 @@ fn check_replaceable(path: &Path) -> io::Result<()> {
         ),
         _ => Ok(()),
     }
+}
+
+/// Other systems say nothing until the rename.
+#[cfg(not(any(windows, target_os = "linux")))]
+fn check_replaceable(_: &Path) -> io::Result<()> {
+    Ok(())
 }

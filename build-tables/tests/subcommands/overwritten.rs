@@ -5,11 +5,10 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use retrotab::TableFile;
 use retrotab::tictactoe::{Rule, TicTacToe};
-use retrotab::{Encoding, Error, TableFile, staircase, tictactoe};
-use retrotab_build::{Builder, verify_deep};
+use retrotab_build::Builder;
 
-use crate::common::oracle::Grid;
 use crate::common::{Run, retrotab, run};
 use crate::fixtures::*;
 
@@ -196,6 +195,10 @@ fn opening_a_table_that_is_being_renamed_over_gives_one_of_the_two() {
 #[test]
 #[cfg(unix)]
 fn a_change_in_the_middle_of_a_call_is_an_error_and_no_crash() {
+    use crate::common::oracle::Grid;
+    use retrotab::{Encoding, Error, staircase, tictactoe};
+    use retrotab_build::verify_deep;
+
     let grid = Grid::random(12, 12, 0..=100_000, 1).game();
     let grids = [Encoding::Fast, Encoding::Small]
         .map(|encoding| Builder::new().encoding(encoding).to_vec(&grid).unwrap());
