@@ -43,14 +43,6 @@ fn quarter_turn(corners: Corners, face: [(u32, u64); 4]) -> Corners {
     })
 }
 
-/// The cube after a quarter, a half and three quarters of a turn of one face.
-#[inline(always)]
-fn turns(corners: Corners, face: [(u32, u64); 4]) -> [Corners; 3] {
-    let quarter = quarter_turn(corners, face);
-    let half = quarter_turn(quarter, face);
-    [quarter, half, quarter_turn(half, face)]
-}
-
 impl Puzzle for Cube {
     type Position = Corners;
     /// A place in [`MOVES`].
@@ -64,13 +56,11 @@ impl Puzzle for Cube {
     }
 
     fn moves(&self, corners: Corners) -> impl Iterator<Item = (usize, Corners)> {
-        let [up, right, front] = FACES;
-        let all = [
-            turns(corners, up),
-            turns(corners, right),
-            turns(corners, front),
-        ];
-        (0..9).map(move |turn| (turn, all.as_flattened()[turn]))
+        (0..9).scan(corners, move |turned, turn| {
+            let before = if turn % 3 == 0 { corners } else { *turned };
+            *turned = quarter_turn(before, FACES[turn / 3]);
+            Some((turn, *turned))
+        })
     }
 
     fn is_goal(&self, corners: Corners) -> bool {
