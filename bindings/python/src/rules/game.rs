@@ -15,6 +15,9 @@ use super::checks;
 use super::memo::Memo;
 use crate::errors::RulesError;
 
+/// The most keys that one call expands, which are few enough for their moves to stay in the cache.
+const KEYS_A_FILL: usize = 64;
+
 /// A position's state, and the action of the move that led to it.
 pub struct Held {
     pub state: Py<PyAny>,
@@ -157,8 +160,8 @@ impl PythonGame {
 
     fn fill(&self, memo: &mut Memo, keys: &[u128], out: &mut Expansion) -> PyResult<()> {
         out.clear();
-        for &key in keys {
-            let (place, before) = (memo.known_place(key)?, out.edges.len());
+        for place in memo.fetch(&keys[..keys.len().min(KEYS_A_FILL)])? {
+            let before = out.edges.len();
             let node = memo.node_and_edges(&self.calls, place, out.looks_ahead, &mut out.edges)?;
             out.nodes.push((node, out.edges.len() - before));
             if out.edges.len() >= Expansion::FULL {

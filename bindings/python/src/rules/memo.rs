@@ -9,6 +9,7 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use retrotab::Side;
 use retrotab::any::{Edge, Kind, Node};
+use retrotab::internal::prefetch;
 use retrotab_build::{ByteCount, available_memory};
 use rustc_hash::FxBuildHasher;
 
@@ -176,6 +177,25 @@ impl Memo {
         };
         self.waiting -= 1;
         self.twins.note_expanded(calls, state)
+    }
+
+    /// The places of some keys. It starts to load their moves and the entries that those lead to,
+    /// because waiting for each in turn would take a fifth of a large build's time.
+    pub fn fetch(&self, keys: &[u128]) -> PyResult<Vec<usize>> {
+        let places = keys.iter().map(|&key| self.known_place(key));
+        let places = places.collect::<PyResult<Vec<_>>>()?;
+        let links = |&place: &usize| match self.entries[place].stage {
+            Stage::Expanded { first, len, .. } => &self.links[first..][..len as usize],
+            _ => &[],
+        };
+        places.iter().for_each(|place| prefetch(links(place), 0));
+        for link in places.iter().flat_map(links) {
+            if let Some((key, entry)) = self.entries.get_index(link.to as usize) {
+                prefetch(std::slice::from_ref(key), 0);
+                prefetch(std::slice::from_ref(entry), 0);
+            }
+        }
+        Ok(places)
     }
 
     /// The node of an entry's first state, whose moves are added to `edges`. Only with
