@@ -26,6 +26,9 @@ use rustc_hash::FxHashMap;
 use super::{Share, VerifyError, prove};
 use crate::simd::dispatch;
 
+/// The best of no moves. It is below every true value, and near enough to subtract from one.
+const NO_MOVE: i64 = -1 << 62;
+
 pub struct Blocks<'t, G: Game> {
     table: &'t Table<'t, G>,
     /// The same game, but played until the grid is full.
@@ -165,9 +168,11 @@ impl<G: BitPatterns> Blocks<'_, G> {
             if !has_shape {
                 return Ok(false);
             }
-            if buffers.stored != buffers.best {
+            if buffers.stored != buffers.best || buffers.stored.contains(&NO_MOVE) {
                 let pairs = (0..).zip(buffers.stored.iter().zip(&buffers.best));
-                for (slot, _) in pairs.filter(|(_, (stored, best))| stored != best) {
+                for (slot, _) in
+                    pairs.filter(|&(_, (stored, &best))| *stored != best || best == NO_MOVE)
+                {
                     self.prove_slot(Index { block, slot })?;
                 }
             }
@@ -186,17 +191,15 @@ impl<G: BitPatterns> Blocks<'_, G> {
     /// Makes checks 1 and 2. If they pass, it returns the bits that the block's positions share.
     #[inline(always)]
     fn check_slots(&self, block: u64, shape: &Shape<G::Action>) -> Option<u64> {
-        let (game, patterns, open) = (&self.unending, &shape.patterns, &shape.open_places);
+        let (patterns, open) = (&shape.patterns, &shape.open_places);
+        let game = &self.unending;
         let first = game.position(Index { block, slot: 0 });
         let shared = game.pattern(first) & !patterns.mask;
         let always_open = game.open_places(first) & !open.mask;
-        let mut holds = game.block_len(block) == patterns.by_slot.len() as u64;
-        for (slot, (pattern, open)) in (0..).zip(patterns.by_slot.iter().zip(&open.by_slot)) {
-            let position = game.with_pattern(shared | pattern)?;
-            holds &= game.index(position) == Index { block, slot }
-                && game.open_places(position) == always_open | open;
-        }
-        holds.then_some(shared)
+        (game.block_len(block) == patterns.by_slot.len() as u64).then_some(())?;
+        let slots = (0..).zip(patterns.by_slot.iter().zip(&open.by_slot));
+        let faults = faults_in(game, block, (shared, always_open), slots)?;
+        (faults == 0).then_some(shared)
     }
 
     /// Sets each slot to the best of its moves. It returns `None` if check 3 fails.
@@ -204,7 +207,7 @@ impl<G: BitPatterns> Blocks<'_, G> {
     fn find_best(&self, shape: &Shape<G::Action>, shared: u64, into: &mut Buffers) -> Option<()> {
         let (game, patterns) = (&self.unending, &shape.patterns.by_slot);
         into.best.clear();
-        into.best.resize(patterns.len(), i64::MIN);
+        into.best.resize(patterns.len(), NO_MOVE);
 
         for listed in &shape.listed_moves {
             let [from, to] = listed.links[0];
@@ -317,11 +320,32 @@ impl Varying {
     }
 }
 
-/// Raises each slot to the worth of one more move, where that is better.
+/// The bits in which the index and the rules differ from what some slots are predicted to hold. It
+/// takes the game as an argument, so that the compiler knows that the loop does not change it.
+#[inline(always)]
+fn faults_in<'s, G: BitPatterns>(
+    game: &G,
+    block: u64,
+    (shared, always_open): (u64, u64),
+    slots: impl Iterator<Item = (u64, (&'s u64, &'s u64))>,
+) -> Option<u64> {
+    let mut faults = 0;
+    for (slot, (pattern, open)) in slots {
+        let position = game.with_pattern(shared | pattern)?;
+        let index = game.index(position);
+        faults |= (index.block ^ block) | (index.slot ^ slot);
+        faults |= game.open_places(position) ^ (always_open | open);
+    }
+    Some(faults)
+}
+
+/// Raises each slot to the worth of one more move, where that is better. A plain `max` would be
+/// compiled to a masked store, which is slow on AMD's processors.
 #[inline(always)]
 fn raise<'v>(best: &mut [i64], score: i64, next: impl Iterator<Item = &'v i64>) {
     for (best, &next) in best.iter_mut().zip(next) {
-        *best = score.wrapping_sub(next).max(*best);
+        let gain = score.wrapping_sub(next).wrapping_sub(*best);
+        *best = best.wrapping_add(gain.max(0));
     }
 }
 
