@@ -67,6 +67,20 @@ fn a_wrong_value_is_found() {
     assert!(planted > 20, "{planted}");
 }
 
+#[test]
+fn a_finished_position_cannot_pass_with_the_best_of_no_moves() {
+    let game = Staircase::new(1, 1, &[5], &[0]).unwrap();
+    let mut bytes = Builder::new().to_vec(&game).unwrap();
+    // docs/format.md gives these offsets. Each of the two blocks has one value, which is its base.
+    let directory = u64::from_le_bytes(bytes[80..88].try_into().unwrap()) as usize;
+    for (block, value) in [5 - super::NO_MOVE, super::NO_MOVE].into_iter().enumerate() {
+        bytes[directory + 16 * block + 8..][..8].copy_from_slice(&value.to_le_bytes());
+    }
+    let table = staircase::Table::from_bytes(&bytes).unwrap();
+    assert_eq!(table.value(table.start()).unwrap(), 5 - super::NO_MOVE);
+    assert!(Blocks::of_staircase(&table).prove(0..2).is_err());
+}
+
 /// A way for a game to depart, in one place, from what the kernel took it to be.
 #[derive(Clone, Copy, Debug)]
 enum Quirk {
