@@ -203,14 +203,14 @@ pub fn run_tiny() {
         tiny,
     );
 
-    let site = Site::of(&grid(12, 12, 1));
+    let site = Site::of(&grid(13, 13, 1));
     site.build(&["staircase", &site.input, "--encoding", "tiny"]);
     let time = retrotab(&["verify", &site.table, "--deep"]).seconds;
     let each = (
-        1e6 * time / grid(12, 12, 1).positions() as f64,
+        1e6 * time / grid(13, 13, 1).positions() as f64,
         " µs a position",
     );
-    row("`verify --deep`, 12×12, `tiny`", Time(time), "", each);
+    row("`verify --deep`, 13×13, `tiny`", Time(time), "", each);
 }
 
 /// A square grid that only `tiny` brings within a small machine's disk.
