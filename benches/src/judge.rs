@@ -6,7 +6,7 @@ use crate::programs::{
     BOARD_BASELINE, Case, EMPTY_BASELINE, RETROTAB, STAIRCASE_BASELINE, STATIC_RETROTAB,
 };
 use crate::report::{faster, slower};
-use crate::timing::race;
+use crate::timing::{best_of, race};
 
 pub fn run() {
     let case = Case::new(&grid_text(&grid(10, 10, 1)));
@@ -43,7 +43,7 @@ pub fn run() {
     }
 
     let case = Case::new(&grid_text(&grid(15, 15, 1)));
-    let [ours, sweep] = race(
+    let [ours, sweep] = best_of(
         5,
         [
             &mut || case.time(RETROTAB, &["judge", "staircase"]),

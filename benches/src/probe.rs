@@ -8,22 +8,27 @@ use std::process::Command;
 use memmap2::Mmap;
 use retrotab::internal::tiny_staircase::stops::PERIOD;
 use retrotab::staircase::{Profile, Table};
-use retrotab::{Encoding, Game, GridGame, Index};
+use retrotab::tictactoe::{Rule, TicTacToe};
+use retrotab::{Encoding, Game, GridGame, Index, TableFile};
 use retrotab_benches::{grid, profiles};
-use retrotab_build::Builder;
+use retrotab_build::{Builder, Solvable};
 use tempfile::TempPath;
 
 use crate::bare::{BareReader, outline};
 use crate::report::{faster, slower};
-use crate::timing::{race, seconds};
+use crate::timing::{best_of, race, seconds};
 
 const PROBES: usize = 1 << 22;
 
 fn build(side: usize, encoding: Encoding) -> TempPath {
+    build_game(&grid(side, side, 1), encoding)
+}
+
+fn build_game(game: &impl Solvable, encoding: Encoding) -> TempPath {
     let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     Builder::new()
         .encoding(encoding)
-        .to_file(&grid(side, side, 1), &path)
+        .to_file(game, &path)
         .unwrap();
     path
 }
@@ -126,7 +131,7 @@ fn against_an_array(table: &Table<'_>) {
     let read = |&(outline, second_moves): &_| unsafe { reader.value(outline, second_moves) };
     let values = table.values(asked.iter().copied()).map(Result::unwrap);
     assert!(values.eq(keys.iter().map(read)));
-    let [ours, theirs, single, bare] = race(
+    let [ours, theirs, single, bare] = best_of(
         9,
         [
             &mut || batch(table, &asked),
@@ -143,7 +148,7 @@ fn against_an_array(table: &Table<'_>) {
     slower(work, single, "a bare reader", bare);
 
     let few = Vec::from_iter(asked[..1000].iter().copied().cycle().take(PROBES));
-    let [together, single] = race(
+    let [together, single] = best_of(
         9,
         [&mut || batch(table, &few), &mut || one_by_one(table, &few)],
     );
@@ -251,6 +256,36 @@ pub fn run_tiny() {
 
 pub fn run_batches() {
     against_an_array(&map(&build(15, Encoding::Fast)));
+
+    let oblong = grid(8, 40, 1);
+    against_single_probes("8×40", &profiles(&oblong, PROBES), oblong);
+    let board = TicTacToe::new(3, 6, 4, Rule::Difference).unwrap();
+    let indices = std::iter::repeat_with(|| Index {
+        block: fastrand::u64(4..board.blocks()),
+        slot: fastrand::u64(..board.block_len(4).min(board.block_len(5))),
+    });
+    let boards = Vec::from_iter(indices.take(PROBES).map(|index| board.position(index)));
+    against_single_probes("a 3×6 board", &boards, board);
+}
+
+fn against_single_probes<G: Solvable>(name: &str, asked: &[G::Position], game: G) {
+    let path = build_game(&game, Encoding::Fast);
+    // SAFETY: nothing else knows of the file.
+    let table = retrotab::Table::new(unsafe { TableFile::map(&path) }.unwrap(), game).unwrap();
+    let keep = |value: Result<G::Value, _>| _ = black_box(value.unwrap());
+    let [together, single] = best_of(
+        9,
+        [
+            &mut || seconds(|| table.values(asked.iter().copied()).for_each(keep)) / PROBES as f64,
+            &mut || seconds(|| asked.iter().for_each(|&it| keep(table.value(it)))) / PROBES as f64,
+        ],
+    );
+    faster(
+        &format!("Batch of random probes, {name}"),
+        together,
+        "one at a time",
+        single,
+    );
 }
 
 pub fn run() {

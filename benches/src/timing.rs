@@ -16,13 +16,26 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
-/// The median of each rival's samples. They take turns, so that a slow spell falls on all alike.
-pub fn race<const N: usize>(rounds: usize, mut rivals: [&mut dyn FnMut() -> f64; N]) -> [f64; N] {
+/// A piece of work that returns the seconds that it took.
+type Rival<'r> = &'r mut dyn FnMut() -> f64;
+
+/// The median of each rival's samples.
+pub fn race<const N: usize>(rounds: usize, rivals: [Rival<'_>; N]) -> [f64; N] {
+    samples(rounds, rivals).map(median)
+}
+
+/// The best of each rival's samples, for work that the machine's other users can slow by half.
+pub fn best_of<const N: usize>(rounds: usize, rivals: [Rival<'_>; N]) -> [f64; N] {
+    samples(rounds, rivals).map(|samples| samples.into_iter().fold(f64::MAX, f64::min))
+}
+
+/// The rivals take turns, so that a slow spell falls on all alike.
+fn samples<const N: usize>(rounds: usize, mut rivals: [Rival<'_>; N]) -> [Vec<f64>; N] {
     let mut samples = [const { Vec::new() }; N];
     for _ in 0..rounds {
         for (samples, rival) in samples.iter_mut().zip(&mut rivals) {
             samples.push(rival());
         }
     }
-    samples.map(median)
+    samples
 }

@@ -7,6 +7,7 @@ use retrotab::any::{AnyGame, Edge, Expansion, Node, Position};
 use retrotab::internal::Random;
 use rustc_hash::FxHashSet;
 
+use crate::audit::LONGEST_GAME;
 use crate::{BuildError, Fault};
 
 /// The moves of up to so many keys are compared, which is all of a small game.
@@ -16,7 +17,6 @@ const PLAYED_POSITIONS: u32 = 1 << 15;
 /// Texts take longer than moves, so they are compared at one position in so many.
 const POSITIONS_A_TEXT: u32 = 7;
 const KEYS_AT_ONCE: usize = 1 << 8;
-const LONGEST_GAME: u32 = 1 << 11;
 
 /// Refuses `carried` unless it plays as `game` does.
 pub fn check(game: &dyn AnyGame, carried: &dyn AnyGame) -> Result<(), BuildError> {

@@ -55,10 +55,18 @@ impl AnyTable<'_> {
             let position = self.play_moves(from, moves, |_| {})?;
             return self.written_after(position, text, " ");
         }
-        Err(match stuck.made == 0 && !refusal.is_empty() {
-            true => Error::Text(super::printable(&refusal)),
-            false => self.refuse(&stuck)?,
-        })
+        let (refusal, legal) = (
+            super::printable(&refusal),
+            self.legal_moves_in_words(&stuck.position)?,
+        );
+        Err(Error::Text(match stuck.made {
+            0 if refusal.is_empty() => {
+                self.refuse(&stuck)? + "; expected start, or the moves from there"
+            }
+            0 if self.index().is_none() => format!("{refusal}; nor is it a move, since {legal}"),
+            0 => refusal,
+            _ => self.refuse(&stuck)?,
+        }))
     }
 
     /// A text that the game's notation reads may be a list of moves as well.
@@ -101,7 +109,7 @@ impl AnyTable<'_> {
         mut visit: impl FnMut(usize),
     ) -> Result<Position, Error> {
         let played = self.play_text(self.game().accept(from)?, text, &mut visit)?;
-        played.or_else(|stuck| Err(self.refuse(&stuck)?))
+        played.or_else(|stuck| Err(Error::Text(self.refuse(&stuck)?)))
     }
 
     fn play_text<'t>(
@@ -138,15 +146,10 @@ impl AnyTable<'_> {
         Ok(Ok(position))
     }
 
-    fn refuse(&self, stuck: &Stuck<'_>) -> Result<Error, Error> {
+    fn refuse(&self, stuck: &Stuck<'_>) -> Result<String, Error> {
         let (number, rest) = (stuck.made + 1, quoted(stuck.rest));
         let legal = self.legal_moves_in_words(&stuck.position)?;
-        let advice = match stuck.made {
-            0 => "; expected start, or the moves from there",
-            _ => "",
-        };
-        let reason = format!("move {number} is not legal, at {rest}: {legal}{advice}");
-        Ok(Error::Text(reason))
+        Ok(format!("move {number} is not legal, at {rest}: {legal}"))
     }
 
     /// A clause that lists the legal moves, for a message about one that is not.

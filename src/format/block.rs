@@ -53,6 +53,30 @@ pub struct Entry {
     pub base: i64,
 }
 
+/// The bits of one value.
+#[derive(Clone, Copy)]
+pub struct Field {
+    /// The first of them, counted from the start of the file.
+    bit: u64,
+    mask: u64,
+    base: i64,
+}
+
+impl Field {
+    /// The file offset of the 8 bytes that hold the value.
+    #[inline]
+    pub fn offset(self) -> u64 {
+        self.bit / 8
+    }
+
+    /// The value, from those 8 bytes.
+    #[inline]
+    pub fn unpack(self, word: &[u8; 8]) -> i64 {
+        let excess = u64::from_le_bytes(*word) >> (self.bit % 8) & self.mask;
+        self.base.wrapping_add_unsigned(excess)
+    }
+}
+
 impl Entry {
     /// The bytes that an entry takes.
     pub const LEN: u64 = 16;
@@ -90,27 +114,23 @@ impl Entry {
         }
     }
 
-    /// The file offset of the 8 bytes that hold a slot's value.
+    /// Where a slot's value lies.
     #[inline]
-    pub fn word_offset(self, slot: u64) -> u64 {
-        self.offset + slot.wrapping_mul(self.width.into()) / 8
-    }
-
-    /// A slot's value, from the 8 bytes at its [`Entry::word_offset`].
-    #[inline]
-    pub fn unpack(self, slot: u64, word: &[u8; 8]) -> i64 {
-        let shift = slot.wrapping_mul(self.width.into()) % 8;
-        let excess = u64::from_le_bytes(*word) >> shift & MASKS[self.width as usize % 64];
-        self.base.wrapping_add_unsigned(excess)
+    pub fn field(self, slot: u64) -> Field {
+        Field {
+            bit: (self.offset << 3).wrapping_add(slot.wrapping_mul(self.width.into())),
+            mask: MASKS[self.width as usize % 64],
+            base: self.base,
+        }
     }
 
     /// Unpacks a block's first values. `bytes` starts at the block, and must hold the 8 bytes at
-    /// each of their [word offsets](Entry::word_offset).
+    /// each of their [offsets](Field::offset).
     #[inline(always)]
     pub fn unpack_all(self, bytes: &[u8], values: &mut [i64]) {
         let entry = Entry { offset: 0, ..self };
         let word = |slot: u64| {
-            let rest = &bytes[entry.word_offset(slot) as usize..];
+            let rest = &bytes[entry.field(slot).offset() as usize..];
             *rest
                 .first_chunk()
                 .expect("the caller has checked the length")
@@ -130,7 +150,7 @@ impl Entry {
             }
         }
         for (value, slot) in rest.iter_mut().zip(grouped as u64..) {
-            *value = entry.unpack(slot, &word(slot));
+            *value = entry.field(slot).unpack(&word(slot));
         }
     }
 

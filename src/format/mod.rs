@@ -24,6 +24,10 @@ use core::str::FromStr;
 use crate::GameError;
 use block::StoredBlocks;
 
+/// The two odd multipliers of the format's hashes. The first is 2^64 over the golden ratio.
+const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+const MIXER: u64 = 0xD6E8_FEB8_6659_FD93;
+
 /// How a table trades size for probing time. All encodings give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

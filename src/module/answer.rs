@@ -142,14 +142,15 @@ impl<'a> Answer<'a> {
     #[inline(always)]
     fn node(&mut self, game: &Identity) -> Read<Node> {
         let [low, high, tier, result, flags] = self.words()?;
-        let kind = match (flags & !(SECOND_MOVES | IS_TRANSIENT), game.scoring) {
-            (0, _) => Kind::Choice,
-            (1, Scoring::Expected) => Kind::Chance,
-            (1, _) => return Err("a throw, though its scoring is not `expected`".into()),
-            (2, _) => Kind::Finished,
-            (3, Scoring::Puzzle) => Kind::Goal,
-            (3, _) => return Err("a goal, though its scoring is not `puzzle`".into()),
-            _ => return Err("a position with unknown flags".into()),
+        let kind = match Kind::numbered(flags & !(SECOND_MOVES | IS_TRANSIENT)) {
+            Some(Kind::Chance) if game.scoring != Scoring::Expected => {
+                return Err("a throw, though its scoring is not `expected`".into());
+            }
+            Some(Kind::Goal) if game.scoring != Scoring::Puzzle => {
+                return Err("a goal, though its scoring is not `puzzle`".into());
+            }
+            Some(kind) => kind,
+            None => return Err("a position with unknown flags".into()),
         };
         if high != 0 && !game.has_wide_keys {
             return Err("a key of more than 64 bits, though it declares none".into());

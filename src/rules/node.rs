@@ -17,6 +17,14 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// The kind that records and modules give this number.
+    #[cfg(feature = "std")]
+    #[inline]
+    pub(crate) fn numbered(number: u64) -> Option<Kind> {
+        let all = [Kind::Choice, Kind::Chance, Kind::Finished, Kind::Goal];
+        all.get(usize::try_from(number).ok()?).copied()
+    }
+
     /// Whether the rules give the position's value at once, as its result.
     #[inline]
     pub fn has_result(self) -> bool {

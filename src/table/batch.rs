@@ -1,36 +1,35 @@
 //! Many probes at once.
 //!
 //! A probe of a large table waits twice for memory: for the directory entry, and then for the value.
-//! A batch takes a group of positions through each step together, so that their waits overlap.
+//! A batch takes a group of positions through each step together, so that their waits overlap. It
+//! answers one group while the values of the next are on their way.
+
+use core::hint::select_unpredictable;
+use core::ops::Range;
 
 use super::Table;
+use super::checks::Checks;
 use super::playable::Playable;
 use crate::bytes::array_at;
-use crate::format::block::{Entry, StoredBlocks};
+use crate::format::block::{Entry, Field, StoredBlocks};
 use crate::prefetch::prefetch;
-use crate::{Error, Game};
+use crate::{Error, Game, Side};
 
 /// The positions that are looked up together.
-const GROUP: usize = 64;
+const GROUP: usize = 32;
 /// A file of up to so many bytes stays in the cache, where reading ahead is only more work.
 const CACHED: usize = 4 << 20;
 
-/// In place of an entry's offset: the position is refused, or `small` leaves it out.
-const NO_OFFSET: u64 = u64::MAX;
-/// An entry whose words lie past the end of any file.
+/// It lies past the end of any file. A position that is refused, or that `small` leaves out, gets
+/// this offset, and so ends in a probe of its own, which searches one ply or says what is wrong.
+const NOWHERE: u64 = 1 << 60;
+/// This too sends a position to a probe of its own, so no harm is done if a table has this score.
+const NO_SCORE: i64 = i64::MIN;
 const NO_ENTRY: Entry = Entry {
-    offset: 1 << 62,
+    offset: NOWHERE,
     width: 0,
     base: 0,
 };
-
-/// A probe of `fast` or `small` that is under way.
-#[derive(Clone, Copy, Default)]
-struct Probe {
-    entry_offset: u64,
-    slot: u64,
-    entry: Entry,
-}
 
 impl<G: Game> Table<'_, G> {
     /// As [`Table::values`], but each is a [score](Table::score).
@@ -52,48 +51,36 @@ impl<G: Game> Table<'_, G> {
             is_large: self.file.as_bytes().len() > CACHED,
             positions: positions.fuse(),
             present,
-            group: [None; GROUP],
-            probes: [Probe::default(); GROUP],
-            tiny_scores: [None; GROUP],
+            groups: [[None; GROUP]; 2],
+            answered: 0,
             waiting: 0..0,
+            lanes: [Lane {
+                entry_offset: NOWHERE,
+                slot: 0,
+                field: NO_ENTRY.field(0),
+                score: NO_SCORE,
+            }; GROUP],
+            fetched: 0,
         }
     }
 
-    /// The first step finds a position's entry. It returns the position as the game admits it.
+    /// The first step starts to load a position's entry. It returns the position as the game admits
+    /// it, the offset of the entry, and the slot.
     #[inline(always)]
-    fn locate(&self, stored: StoredBlocks, asked: G::Position, probe: &mut Probe) -> G::Position {
-        probe.entry_offset = NO_OFFSET;
+    fn locate(&self, stored: StoredBlocks, asked: G::Position) -> (G::Position, (u64, u64)) {
         let (position, index) = match self.game.quick_index(asked) {
             Some(index) => (asked, index),
             None => match self.game.admit(asked) {
                 Ok(admitted) => (admitted, self.game.index(admitted)),
-                Err(_) => return asked,
+                Err(_) => return (asked, (NOWHERE, 0)),
             },
         };
-        match self.source().entry_offset(stored, index) {
-            Some(offset) => (probe.entry_offset, probe.slot) = (offset, index.slot),
-            None => self.fetch_successors(stored, position),
-        }
-        position
-    }
-
-    /// The second step decodes the entries, and starts to load the values. Even a prefetch holds the
-    /// processor up until its address is translated, and those waits overlap only in a short loop.
-    #[inline(always)]
-    fn fetch_values(&self, probes: &mut [Probe]) {
-        let bytes = self.file.as_bytes();
-        for probe in probes {
-            probe.entry = (self.intact_array(probe.entry_offset)).map_or(NO_ENTRY, Entry::decode);
-            prefetch(bytes, probe.entry.word_offset(probe.slot));
-        }
-    }
-
-    /// The last step. With no score the position is left to a probe of its own, which searches one
-    /// ply or says what is wrong.
-    #[inline(always)]
-    fn unpack(&self, position: G::Position, Probe { entry, slot, .. }: Probe) -> Option<i64> {
-        let word = self.intact_array(entry.word_offset(slot))?;
-        Some((self.game.to_move(position)).orient(entry.unpack(slot, word)))
+        let Some(offset) = self.source().entry_offset(stored, index) else {
+            self.fetch_successors(stored, position);
+            return (position, (NOWHERE, 0));
+        };
+        prefetch(self.file.as_bytes(), offset);
+        (position, (offset, index.slot))
     }
 
     /// Starts to load the value of each successor of a position that `small` leaves out.
@@ -104,8 +91,55 @@ impl<G: Game> Table<'_, G> {
         for index in self.game.moves(position).map(|it| self.game.index(it.next)) {
             let offset = self.source().entry_offset(stored, index);
             if let Some(entry) = offset.and_then(|offset| array_at(bytes, offset)) {
-                prefetch(bytes, Entry::decode(entry).word_offset(index.slot));
+                prefetch(bytes, Entry::decode(entry).field(index.slot).offset());
             }
+        }
+    }
+}
+
+/// A probe of `fast` or `small` that is under way, and the one before it in its place.
+#[derive(Clone, Copy)]
+struct Lane {
+    entry_offset: u64,
+    slot: u64,
+    field: Field,
+    /// The earlier probe's score, from the mover's side.
+    score: i64,
+}
+
+impl Lane {
+    /// The earlier probe's score, if it has been found.
+    #[inline(always)]
+    fn score(&self, mover: Side) -> Option<i64> {
+        // The compiler would branch on the mover, and guess wrong half of the time.
+        let score = select_unpredictable(mover == Side::Max, self.score, self.score.wrapping_neg());
+        Some(score).filter(|_| self.score != NO_SCORE)
+    }
+}
+
+/// The second step decodes a group's entries and starts to load its values. A prefetch holds the
+/// processor up until its address is translated, so the same loop spends that wait on the last step
+/// of the group before, which unpacks the values. Any more work here would let fewer waits overlap.
+#[inline(never)]
+fn fetch_and_unpack(bytes: &[u8], lanes: &mut [Lane]) {
+    assert!(bytes.len() > CACHED);
+    for lane in lanes {
+        let word = array_at(bytes, lane.field.offset());
+        lane.score = word.map_or(NO_SCORE, |word| lane.field.unpack(word));
+        let entry = array_at(bytes, lane.entry_offset).map_or(NO_ENTRY, Entry::decode);
+        lane.field = entry.field(lane.slot);
+        prefetch(bytes, lane.field.offset());
+    }
+}
+
+/// Leaves each probe whose checksums are still to be tested to a probe of its own.
+#[inline(never)]
+fn drop_unchecked(checks: &Checks, lanes: &mut [Lane]) {
+    for lane in lanes {
+        if !checks.have_covered(lane.entry_offset, Entry::LEN)
+            || !checks.have_covered(lane.field.offset(), 8)
+        {
+            lane.field = NO_ENTRY.field(0);
         }
     }
 }
@@ -115,36 +149,62 @@ struct Values<'t, 'a, G: Game, I, P> {
     is_large: bool,
     positions: I,
     present: P,
-    group: [Option<G::Position>; GROUP],
-    probes: [Probe; GROUP],
-    tiny_scores: [Option<i64>; GROUP],
-    /// The places in the group that are still to be answered.
-    waiting: core::ops::Range<usize>,
+    /// The two take turns to be answered and to be fetched.
+    groups: [[Option<G::Position>; GROUP]; 2],
+    /// Which of them is being answered, and the places in it that are still waiting.
+    answered: usize,
+    waiting: Range<usize>,
+    lanes: [Lane; GROUP],
+    /// The positions in the other group.
+    fetched: usize,
 }
 
 impl<G: Game, I: Iterator<Item = G::Position>, P> Values<'_, '_, G, I, P> {
+    /// Takes more positions in place of those that have been answered.
     #[inline(always)]
-    fn start_packed(&mut self, table: &Table<'_, G>, stored: StoredBlocks) -> usize {
+    fn advance_packed(&mut self, table: &Table<'_, G>, stored: StoredBlocks) {
         let mut count = 0;
-        for asked in self.positions.by_ref().take(GROUP) {
-            let position = table.locate(stored, asked, &mut self.probes[count % GROUP]);
-            self.group[count % GROUP] = Some(position);
-            count += 1;
+        let free = self.groups[self.answered % 2]
+            .iter_mut()
+            .zip(&mut self.lanes);
+        for ((kept, lane), asked) in free.zip(&mut self.positions) {
+            let position;
+            (position, (lane.entry_offset, lane.slot)) = table.locate(stored, asked);
+            (*kept, count) = (Some(position), count + 1);
         }
-        table.fetch_values(&mut self.probes[..count]);
-        count
+        let in_use = &mut self.lanes[..count.max(self.fetched)];
+        fetch_and_unpack(table.file.as_bytes(), in_use);
+        if let Some(checks) = &table.checks {
+            drop_unchecked(checks, in_use);
+        }
+        self.answered ^= 1;
+        (self.waiting, self.fetched) = (0..self.fetched, count);
     }
 
-    /// Takes the next positions, and returns how many there are.
+    /// A `tiny` table overlaps its waits within a group.
+    fn advance_tiny(&mut self, table: &Table<'_, G>) {
+        self.groups[0] = core::array::from_fn(|_| self.positions.next());
+        let mut scores = [None; GROUP];
+        (table.game).tiny_scores(table.source(), &self.groups[0], &mut scores);
+        for ((&position, score), lane) in
+            (self.groups[0].iter().flatten().zip(scores)).zip(&mut self.lanes)
+        {
+            lane.score = score.map_or(NO_SCORE, |it| table.game.to_move(position).orient(it));
+        }
+        self.waiting = 0..self.groups[0].iter().flatten().count();
+    }
+
+    /// Goes on to the next group. None is waiting afterwards only if all have been answered.
     #[inline(never)]
-    fn start_a_group(&mut self, table: &Table<'_, G>) -> usize {
-        match table.file.regions.stored {
-            Some(StoredBlocks::All) => self.start_packed(table, StoredBlocks::All),
-            Some(stored) => self.start_packed(table, stored),
-            None => {
-                self.group = core::array::from_fn(|_| self.positions.next());
-                (table.game).tiny_scores(table.source(), &self.group, &mut self.tiny_scores);
-                self.group.iter().flatten().count()
+    fn advance(&mut self, table: &Table<'_, G>) {
+        loop {
+            match table.file.regions.stored {
+                Some(StoredBlocks::All) => self.advance_packed(table, StoredBlocks::All),
+                Some(stored) => self.advance_packed(table, stored),
+                None => self.advance_tiny(table),
+            }
+            if !self.waiting.is_empty() || self.fetched == 0 {
+                return;
             }
         }
     }
@@ -162,14 +222,14 @@ where
         // The ways meet before a `Result` is made, so that it need not go through memory.
         let (position, score) = if self.is_large {
             if self.waiting.is_empty() {
-                self.waiting = 0..self.start_a_group(self.table);
+                self.advance(self.table);
             }
             let nth = self.waiting.next()? % GROUP;
-            let position = self.group[nth]?;
-            match self.table.file.regions.stored {
-                Some(_) => (position, self.table.unpack(position, self.probes[nth])),
-                None => (position, self.tiny_scores[nth].take()),
-            }
+            let position = self.groups[self.answered % 2][nth]?;
+            (
+                position,
+                self.lanes[nth].score(self.table.game.to_move(position)),
+            )
         } else {
             let position = self.positions.next()?;
             (position, self.table.quick_score(position))
@@ -184,31 +244,29 @@ where
         if !self.is_large {
             let probe = |position| Playable::probe(table, position, present);
             return self.positions.map(probe).fold(folded, fold);
-        } else if table.file.regions.stored.is_none() {
-            return core::iter::from_fn(|| self.next()).fold(folded, fold);
         }
-        let mut waiting = self.waiting.clone();
         loop {
-            for (position, &probe) in self.group[waiting.clone()]
-                .iter()
-                .zip(&self.probes[waiting])
-            {
+            let group = &self.groups[self.answered % 2][self.waiting.clone()];
+            for (position, lane) in group.iter().zip(&self.lanes[self.waiting.clone()]) {
                 let Some(position) = *position else { break };
-                let score = table.unpack(position, probe);
+                let score = lane.score(table.game.to_move(position));
                 folded = fold(folded, table.finish_probe(position, score, present));
             }
-            waiting = 0..self.start_a_group(table);
-            if waiting.is_empty() {
+            self.advance(table);
+            if self.waiting.is_empty() {
                 return folded;
             }
         }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let ((least, most), waiting) = (self.positions.size_hint(), self.waiting.len());
+        let ((least, most), taken) = (
+            self.positions.size_hint(),
+            self.waiting.len() + self.fetched,
+        );
         (
-            least.saturating_add(waiting),
-            most.and_then(|most| most.checked_add(waiting)),
+            least.saturating_add(taken),
+            most.and_then(|most| most.checked_add(taken)),
         )
     }
 }

@@ -59,7 +59,10 @@ impl Checks {
 
     #[inline(always)]
     fn has_passed(&self, number: u64) -> bool {
-        self.passed[(number / 32) as usize].load(Relaxed) >> (number % 32) & 1 == 1
+        let word = usize::try_from(number / 32)
+            .ok()
+            .and_then(|at| self.passed.get(at));
+        word.is_some_and(|word| word.load(Relaxed) >> (number % 32) & 1 == 1)
     }
 
     /// Not `fetch_or`, which small processors lack. A bit lost in a race costs one more test.

@@ -13,18 +13,11 @@ impl<G: Game> Table<'_, G> {
     #[inline(always)]
     pub(crate) fn quick_score(&self, position: G::Position) -> Option<i64> {
         let index = self.game.quick_index(position)?;
-        let source = self.source();
-        let stored = self
-            .file
-            .regions
-            .stored
-            .filter(|&it| it == StoredBlocks::All)?;
-        let entry_offset = source.entry_offset(stored, index)?;
-        let (value, word_offset) = source.read_packed(entry_offset, index.slot)?;
-        let is_intact = self.checks.as_ref().is_none_or(|checks| {
-            checks.have_covered(entry_offset, Entry::LEN) && checks.have_covered(word_offset, 8)
-        });
-        is_intact.then(|| self.game.to_move(position).orient(value))
+        let stored = (self.file.regions.stored).filter(|&it| it == StoredBlocks::All)?;
+        let entry = self.intact_array(self.source().entry_offset(stored, index)?)?;
+        let field = Entry::decode(entry).field(index.slot);
+        let value = field.unpack(self.intact_array(field.offset())?);
+        Some(self.game.to_move(position).orient(value))
     }
 
     /// The bytes at an offset, unless they lie outside the file or their checksum is still to be tested.
@@ -132,23 +125,13 @@ impl Source<'_> {
                 entry_offset..entry_offset.saturating_add(Entry::LEN),
             )
         };
-        let (value, word_offset) = self.read_packed(entry_offset, slot).ok_or_else(stray)?;
+        let bytes: &[u8] = &self.file.bytes;
+        let field = Entry::decode(array_at(bytes, entry_offset).ok_or_else(stray)?).field(slot);
+        let word = array_at(bytes, field.offset()).ok_or_else(stray)?;
         if let Some(checks) = self.checks {
             checks.cover(self.file, entry_offset, Entry::LEN)?;
-            checks.cover(self.file, word_offset, 8)?;
+            checks.cover(self.file, field.offset(), 8)?;
         }
-        Ok(value)
-    }
-
-    /// That value, unchecked, and the offset of the word that holds it.
-    #[inline(always)]
-    fn read_packed(self, entry_offset: u64, slot: u64) -> Option<(i64, u64)> {
-        let bytes: &[u8] = &self.file.bytes;
-        let entry = Entry::decode(array_at(bytes, entry_offset)?);
-        let word_offset = entry.word_offset(slot);
-        Some((
-            entry.unpack(slot, array_at(bytes, word_offset)?),
-            word_offset,
-        ))
+        Ok(field.unpack(word))
     }
 }

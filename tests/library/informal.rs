@@ -166,6 +166,7 @@ fn a_doubtful_text_is_refused_with_its_fault() {
     for (text, words) in [
         ("120000000", "numbers only"),
         ("1 2 0", "numbers only"),
+        ("r1c1 r2c2", "found 'r'"),
         (
             "[null,1,null,null,null,null,null,null,null]",
             "numbers only",

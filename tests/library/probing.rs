@@ -67,6 +67,15 @@ fn a_batch_on_a_large_table_answers_and_refuses_as_single_probes_do() {
             let refused = batch.iter().filter(|answer| answer.is_err()).count();
             assert!(batch[70].is_err());
             assert_eq!(refused > 1, is_checked);
+
+            // A batch may end at any point of a group, and `fold` may take over from `next` at any.
+            for len in 0..140 {
+                let mut values = table.values(profiles[..len].iter().copied());
+                let mut found = Vec::from_iter((0..len / 3).map(|_| text(values.next().unwrap())));
+                assert_eq!(values.size_hint(), (len - len / 3, Some(len - len / 3)));
+                values.for_each(|answer| found.push(text(answer)));
+                assert_eq!(found, batch[..len]);
+            }
         }
     }
 }

@@ -31,12 +31,18 @@ impl Batch<'_> {
     /// Fills an array with the value of each position.
     pub fn values<G: BuiltIn>(&self, table: &Table<'_, G>, values: &mut [i64]) -> PyResult<()> {
         self.for_each_piece(table.game(), |start, positions| {
-            let found = (start..).zip(table.values(positions.iter().copied()));
-            for (value, (index, found)) in values[start..].iter_mut().zip(found) {
-                let worth: Worth = found.map_err(|error| raise_at(index, error))?.into();
-                *value = worth.number();
-            }
-            Ok(())
+            // `fold` is the quickest way through a batch, so this goes on past an error.
+            let mut failure = None;
+            table
+                .values(positions.iter().copied())
+                .fold(start, |index, found| {
+                    match found {
+                        Ok(value) => values[index] = value.into().number(),
+                        Err(error) => _ = failure.get_or_insert((index, error)),
+                    }
+                    index + 1
+                });
+            failure.map_or(Ok(()), |(index, error)| Err(raise_at(index, error)))
         })
     }
 
@@ -94,24 +100,42 @@ impl Batch<'_> {
         game: &G,
         mut probe: impl FnMut(usize, &[G::Position]) -> PyResult<()>,
     ) -> PyResult<()> {
-        let (mut numbers, mut sides) = (Vec::new(), vec![0; PIECE]);
+        let (mut numbers, mut sides) = (Vec::new(), Vec::new());
         let (mut positions, mut watch) = (Vec::with_capacity(PIECE), Watch::start());
         for start in (0..self.count).step_by(PIECE) {
             let end = self.count.min(start + PIECE);
             let entries = start * self.width..end * self.width;
-            self.numbers.widen(entries, &mut numbers);
-            if let Some(to_move) = self.to_move {
-                to_move.widen(start..end, &mut sides);
-            }
             positions.clear();
-            for (numbers, &side) in numbers.chunks_exact(self.width).zip(&sides) {
-                let refuse = |refusal| in_batch(start + positions.len(), refusal);
-                let admit = |position| game.admit(position).map_err(Refusal::Illegal);
-                let side = self.to_move.map(|_| side);
-                positions.push(game.read(numbers, side).and_then(admit).map_err(refuse)?);
-            }
+            let read = match (self.numbers.as_int8(), self.to_move.map(Integers::as_int8)) {
+                (Some(numbers), to_move @ (None | Some(Some(_)))) => {
+                    let sides = to_move.flatten().map(|sides| &sides[start..end]);
+                    self.read(game, &numbers[entries], sides, &mut positions)
+                }
+                _ => {
+                    self.numbers.widen(entries, &mut numbers);
+                    let to_move = self.to_move.inspect(|it| it.widen(start..end, &mut sides));
+                    self.read(game, &numbers, to_move.map(|_| &sides[..]), &mut positions)
+                }
+            };
+            read.map_err(|refusal| in_batch(start + positions.len(), refusal))?;
             probe(start, &positions)?;
             watch.check_signals()?;
+        }
+        Ok(())
+    }
+
+    /// Adds the position of each row, up to the first that is refused.
+    #[inline(never)]
+    fn read<G: BuiltIn, N: Copy + Into<isize>>(
+        &self,
+        game: &G,
+        numbers: &[N],
+        sides: Option<&[N]>,
+        positions: &mut Vec<G::Position>,
+    ) -> Result<(), Refusal> {
+        for (nth, row) in numbers.chunks_exact(self.width).enumerate() {
+            let position = game.read(row, sides.map(|sides| sides[nth]))?;
+            positions.push(game.admit(position)?);
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! NumPy arrays of any integer type, read in place and widened a few rows at a time.
+//! NumPy arrays of any integer type, read in place. All but `int8` are widened a few rows at a time.
 
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ impl IntegerArray<'_> {
     pub fn view(&self) -> PyResult<Box<dyn Integers + '_>> {
         Ok(match self {
             IntegerArray::I64(array) => Box::new(array.as_slice()?),
-            IntegerArray::I8(array) => Box::new(array.as_slice()?),
+            IntegerArray::I8(array) => Box::new(Int8(array.as_slice()?)),
             IntegerArray::U8(array) => Box::new(array.as_slice()?),
             IntegerArray::I32(array) => Box::new(array.as_slice()?),
             IntegerArray::U32(array) => Box::new(array.as_slice()?),
@@ -35,6 +35,23 @@ impl IntegerArray<'_> {
 pub trait Integers: Sync {
     /// Replaces the contents of `wide` with the entries in `range`.
     fn widen(&self, range: Range<usize>, wide: &mut Vec<isize>);
+
+    /// The entries, if they are of the type that `sample` and `reachable` give.
+    fn as_int8(&self) -> Option<&[i8]> {
+        None
+    }
+}
+
+struct Int8<'a>(&'a [i8]);
+
+impl Integers for Int8<'_> {
+    fn widen(&self, range: Range<usize>, wide: &mut Vec<isize>) {
+        self.0.widen(range, wide);
+    }
+
+    fn as_int8(&self) -> Option<&[i8]> {
+        Some(self.0)
+    }
 }
 
 impl<T: Copy + Into<i64> + Sync> Integers for &[T] {

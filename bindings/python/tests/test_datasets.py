@@ -114,3 +114,13 @@ def test_an_opponent_repeats_its_seed_and_varies_without_it():
     assert game(1) == game(1) and len(set(map(game, range(10)))) > 5
     with pytest.raises(ValueError, match="easy, medium, hard or perfect"):
         CLASSIC.opponent("expert")
+
+
+def test_a_board_that_play_leaves_nearly_empty_is_sampled():
+    # With two in a row, only the very last mark may touch another of its side.
+    table = retrotab.build_tictactoe(3, 7, line=2, rule="classic", encoding="tiny")
+    boards, to_move = table.sample(200, seed=1)
+    waiting = boards.reshape(200, 3, 7) == np.reshape(to_move, (200, 1, 1))
+    assert not (waiting[:, :, 1:] & waiting[:, :, :-1]).any()
+    assert not (waiting[:, 1:] & waiting[:, :-1]).any()
+    assert len(np.unique(boards, axis=0)) > 150

@@ -68,3 +68,10 @@ def test_batch():
     with interrupted_once(lambda: values[0] != 99):
         table.values(batch, values)
     assert values[-1] == 99
+
+
+def test_a_sample_whose_draws_nearly_all_miss():
+    table = retrotab.build_tictactoe(3, 7, line=2, rule="classic", encoding="tiny")
+    started = time.monotonic()
+    with interrupted_once(lambda: time.monotonic() > started + 0.05):
+        table.sample(20_000_000)

@@ -82,7 +82,7 @@ impl Builder<'_> {
     }
 
     /// Writes the table of `game` to `path`, which it replaces in one step once the table is whole.
-    /// A link is followed, and a file keeps its mode and, where the user may set them, its owner
+    /// A link is followed. On Unix a file keeps its mode and, where the user may set them, its owner
     /// and group.
     ///
     /// Until then the work is in `path.partial`, `path.journal` and files named like them. If the
@@ -100,6 +100,7 @@ impl Builder<'_> {
         path: impl AsRef<Path>,
     ) -> Result<Report, BuildError> {
         game.foreseen_cost(self)?;
+        self.check_output(&path)?;
         self.unless_forced(|| self.check_room(game, &path))?;
         let mut sink = FileSink::open(Paths::of(path.as_ref())?)?;
         let journal = sink.journal()?;

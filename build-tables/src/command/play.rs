@@ -238,11 +238,14 @@ impl Sitting<'_> {
     fn parse_move(&self, position: &Position, text: &str) -> Result<Result<usize, String>> {
         let (table, plain) = (&self.opened.table, input::normalized(text));
         let refusal = |why: &str| format!("{} is not a move{why}.\n{}", quoted(text), self.how());
-        let legal = table.legal_moves_in_words(position)?;
+        let legal = || table.legal_moves_in_words(position);
         let Some(game) = self.opened.built_in() else {
             let names = table.rules().move_names(position)?;
             let found = find_move(&names, text.trim()).or_else(|| find_move(&names, plain.trim()));
-            return Ok(found.ok_or_else(|| refusal(&format!(": {legal}"))));
+            return Ok(match found {
+                Some(action) => Ok(action),
+                None => Err(refusal(&format!(": {}", legal()?))),
+            });
         };
         let Some(cell) = cells::cell(&plain.trim().to_lowercase()) else {
             return Ok(Err(refusal("")));
@@ -251,7 +254,7 @@ impl Sitting<'_> {
         let action = game.cells(position)?.iter().position(|&it| it == cell);
         Ok(match game.play(position, cell) {
             Ok(_) => action.ok_or_else(|| refusal("")),
-            Err(why) => Err(format!("Not r{row}c{column}: {why}.\nHere {legal}.")),
+            Err(why) => Err(format!("Not r{row}c{column}: {why}.\nHere {}.", legal()?)),
         })
     }
 

@@ -12,7 +12,7 @@ use super::spool::Spool;
 use crate::{BuildError, Fault};
 
 /// The most keys that are handed to the game at once.
-const KEYS_A_CALL: usize = 128;
+pub const KEYS_A_CALL: usize = 128;
 
 /// A game whose keys have `N` words.
 pub struct Expander<'g, const N: usize> {

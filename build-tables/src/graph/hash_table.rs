@@ -11,10 +11,10 @@ use retrotab::internal::prefetch;
 
 use super::message::Key;
 use crate::simd::dispatch;
+use crate::simd::vector::CACHE_LINE;
 
 /// So many waits for memory overlap.
 const AHEAD: usize = 16;
-const CACHE_LINE: usize = 64;
 
 type Row = [u64; 4];
 

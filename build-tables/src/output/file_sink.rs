@@ -4,6 +4,7 @@ use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use super::replace::rename_into_place;
 use super::sync::Syncer;
 use super::{Journal, Paths, Sink, Spill, work_file};
 use crate::BuildError;
@@ -75,9 +76,9 @@ impl FileSink {
         if let Ok(old) = paths.table.symlink_metadata()
             && old.is_file()
         {
-            return super::access::inherit(&self.partial, &old, || paths.rename_into_place());
+            return super::access::inherit(&self.partial, &old, || rename_into_place(paths));
         }
-        paths.rename_into_place()
+        rename_into_place(paths)
     }
 
     /// Ends a build that failed with `error`, and removes work that can never be resumed. A failed

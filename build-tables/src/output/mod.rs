@@ -10,6 +10,8 @@ mod journal;
 mod overflow;
 #[cfg(feature = "files")]
 mod paths;
+#[cfg(feature = "files")]
+mod replace;
 mod sink;
 mod spill;
 #[cfg(feature = "files")]

@@ -9,11 +9,14 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::replace::check_replaceable;
 use super::work_file::{self, Contents};
 use crate::{BuildError, machine};
 
 /// The suffix of the work files in which a `tiny` build keeps its keys.
 const KEYS: &str = "-keys";
+/// With a number, the suffix of an old table that has been moved out of the way.
+const OLD: &str = "-old";
 
 #[derive(Clone)]
 pub struct Paths {
@@ -36,6 +39,14 @@ impl Paths {
     /// The paths in which one process of a build keeps what does not fit in its memory.
     pub fn spill(&self, rank: usize) -> Paths {
         Paths::with_suffix(&self.table, &format!("-spill{rank}"))
+    }
+
+    /// Paths that are not in use, to which the old table can be moved.
+    pub(super) fn aside(&self) -> Paths {
+        (0..)
+            .map(|nth| Paths::with_suffix(&self.table, &format!("{OLD}{nth}")))
+            .find(|old| !old.partial.exists() && !old.journal.exists())
+            .expect("a folder has finitely many files")
     }
 
     fn with_suffix(table: &Path, suffix: &str) -> Paths {
@@ -65,6 +76,8 @@ impl Paths {
         let mut suffixes: Vec<_> = listed
             .filter_map(|entry| self.suffix_of(&entry.path()))
             .collect();
+        // While no table has taken its place, one that was moved aside may be the user's only copy.
+        suffixes.retain(|suffix| !suffix.starts_with(OLD) || self.table.is_file());
         // The folder may not be listable. The plain journal goes last, because it holds the lock.
         suffixes.extend([KEYS.into(), String::new()]);
         for suffix in suffixes {
@@ -79,30 +92,6 @@ impl Paths {
                 break;
             }
         }
-    }
-
-    /// Gives the finished table the output's name. After an error the old table still has it.
-    pub(super) fn rename_into_place(&self) -> io::Result<()> {
-        match fs::rename(&self.partial, &self.table) {
-            Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
-                self.rename_in_two_steps().map_err(|_| error)
-            }
-            renamed => renamed,
-        }
-    }
-
-    /// Windows may refuse to replace a file that is open, but it lets the file be renamed. So the old
-    /// table becomes a work file, which the first build that can will remove.
-    fn rename_in_two_steps(&self) -> io::Result<()> {
-        let old = (0..)
-            .map(|nth| Paths::with_suffix(&self.table, &format!("-old{nth}")))
-            .find(|old| !old.partial.exists() && !old.journal.exists())
-            .expect("a folder has finitely many files");
-        work_file::open_signed(&old.journal, false)?;
-        fs::rename(&self.table, &old.partial)?;
-        fs::rename(&self.partial, &self.table).inspect_err(|_| {
-            let _ = fs::rename(&old.partial, &self.table);
-        })
     }
 
     /// The `-NAME` of a file that is named like a further work file of this output.
@@ -149,9 +138,21 @@ impl Paths {
     }
 
     fn check_ours(&self, work_file: &Path) -> io::Result<()> {
-        match Contents::at(work_file)? {
+        // A build locks only these two journals, so any other locked file is a stranger's.
+        let may_be_locked = |path: &Path| {
+            ["", KEYS]
+                .map(|suffix| Paths::with_suffix(&self.table, suffix).journal)
+                .contains(&path.into())
+        };
+        let contents = |path| {
+            Contents::at(path).map(|contents| match contents {
+                Contents::Locked if may_be_locked(path) => Contents::Work,
+                other => other,
+            })
+        };
+        match contents(work_file)? {
             Contents::Nothing | Contents::Work => Ok(()),
-            Contents::Table if Contents::at(&self.journal)? == Contents::Work => Ok(()),
+            Contents::Table if contents(&self.journal)? == Contents::Work => Ok(()),
             _ => Err(work_file::not_ours()),
         }
     }
@@ -192,56 +193,4 @@ fn resolve(output: &Path) -> io::Result<PathBuf> {
             Err(_) => std::path::absolute(output),
         },
     }
-}
-
-/// Windows renames a file only if every program that has it open allows that. Asking for the right
-/// to delete the file finds that out, and changes nothing.
-#[cfg(windows)]
-fn check_replaceable(path: &Path) -> io::Result<()> {
-    use std::os::windows::fs::OpenOptionsExt;
-    const DELETE: u32 = 0x1_0000;
-    const ERROR_SHARING_VIOLATION: i32 = 32;
-    match File::options().access_mode(DELETE).open(path) {
-        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Err(io::Error::new(
-            ErrorKind::ResourceBusy,
-            "it cannot be replaced while another program has it open; close it there first",
-        )),
-        _ => Ok(()),
-    }
-}
-
-/// `remove_dir` cannot remove a file, but Linux first applies every rule that a rename would: the
-/// folder's mode, its sticky bit, the file's attributes.
-#[cfg(target_os = "linux")]
-fn check_replaceable(path: &Path) -> io::Result<()> {
-    if !path.is_file() {
-        return Ok(());
-    }
-    let refused = |kind, why| {
-        Err(io::Error::new(
-            kind,
-            format!("it cannot be replaced: {why}"),
-        ))
-    };
-    match fs::remove_dir(path) {
-        Err(error)
-            if matches!(
-                error.kind(),
-                ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem
-            ) =>
-        {
-            refused(error.kind(), error.to_string())
-        }
-        _ if machine::is_mount_point(&path.canonicalize()?) => refused(
-            ErrorKind::ResourceBusy,
-            "it is a mount point; mount its folder instead".into(),
-        ),
-        _ => Ok(()),
-    }
-}
-
-/// Other systems say nothing until the rename.
-#[cfg(not(any(windows, target_os = "linux")))]
-fn check_replaceable(_: &Path) -> io::Result<()> {
-    Ok(())
 }

@@ -20,6 +20,8 @@ pub(super) enum Contents {
     Work,
     /// A table, which may be damaged or truncated.
     Table,
+    /// A lock keeps it from being read.
+    Locked,
     Other,
 }
 
@@ -27,7 +29,7 @@ impl Contents {
     pub fn of(file: &File) -> io::Result<Contents> {
         let mut start = Vec::new();
         match (file.take(WORK_SIGNATURE.len() as u64)).read_to_end(&mut start) {
-            Err(error) if is_locked(&error) => return Ok(Contents::Work),
+            Err(error) if is_locked(&error) => return Ok(Contents::Locked),
             read => read?,
         };
         Ok(match TableFile::from_bytes(&start) {
@@ -60,7 +62,7 @@ pub(super) fn open_signed(path: &Path, is_private: bool) -> io::Result<File> {
     let mut file = open(path, options.write(true).create(true))?;
     match Contents::of(&file)? {
         Contents::Nothing => file.write_all(&WORK_SIGNATURE)?,
-        Contents::Work | Contents::Table => {
+        Contents::Work | Contents::Table | Contents::Locked => {
             file.seek(SeekFrom::Start(WORK_SIGNATURE.len() as u64))?;
         }
         Contents::Other => return Err(not_ours()),

@@ -44,6 +44,8 @@ const SAMPLES_A_TASK: u64 = 1 << 10;
 const SAMPLED_STARTS: usize = 1 << 16;
 const TASKS_A_THREAD: usize = 16;
 
+const LIKELY_CAUSE: &str = "the rules have probably changed since it was built, so build it again";
+
 /// The units of work that a task has proved.
 type Share = Result<u64, VerifyError>;
 
@@ -55,7 +57,7 @@ pub enum VerifyError {
     #[error(transparent)]
     Table(#[from] retrotab::Error),
     #[error(
-        "wrong value at position {position}: the table gives {}, but the rules give {}; the rules have probably changed since it was built, so build it again",
+        "wrong value at position {position}: the table gives {}, but the rules give {}; {LIKELY_CAUSE}",
         in_words(*found, *mover), in_words(*expected, *mover)
     )]
     WrongValue {
@@ -65,11 +67,11 @@ pub enum VerifyError {
         found: Worth,
     },
     #[error(
-        "wrong move at position {position}: the table's is not the first of the best; build it again"
+        "wrong move at position {position}: the table's is not the first of the best; it was probably altered after it was built, so build it again"
     )]
     WrongMove { position: String },
     #[error(
-        "wrong value at position {position}: the table has {found} with an error of at most {error:e}, but the rules give {expected}; build it again"
+        "wrong value at position {position}: the table has {found} with an error of at most {error:e}, but the rules give {expected}; {LIKELY_CAUSE}"
     )]
     PastTheError {
         position: String,
@@ -84,7 +86,7 @@ pub enum VerifyError {
     Unfinished(Box<BuildError>),
     #[error("the proof was stopped")]
     Stopped,
-    #[error("the table counts {found} {what}, but the rules give {expected}; build it again")]
+    #[error("the table counts {found} {what}, but the rules give {expected}; {LIKELY_CAUSE}")]
     WrongCount {
         what: &'static str,
         expected: u64,

@@ -7,12 +7,14 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
+use fearless_simd::Level;
 use retrotab::internal::tiny_staircase::stops::PERIOD;
 use retrotab::staircase::Table;
 use retrotab::{Game, GridGame, Index};
 
 use super::{VerifyError, prove};
 use crate::progress::Watcher;
+use crate::simd::dispatch;
 use crate::workers::Workers;
 use crate::{Progress, machine};
 
@@ -60,10 +62,11 @@ impl<'t> Levels<'t> {
 
     pub fn prove(mut self, watcher: &mut Watcher<'_>) -> Result<(), VerifyError> {
         let (workers, positions) = (Workers::new(None), self.table.file().positions());
-        let (mut done, mut later) = (0, Vec::new());
+        let (mut done, mut later, vectors) = (0, Vec::new(), Level::new());
         while let Some(level) = self.bands.pop() {
             for round in level.chunks(BANDS_A_TASK * TASKS_A_ROUND) {
-                let work = |task: &[u64]| Vec::from_iter(task.iter().map(|&it| self.band(it)));
+                let prove_band = |&band: &u64| dispatch!(scalar: vectors, self.band(band));
+                let work = |task: &[u64]| Vec::from_iter(task.iter().map(prove_band));
                 let results = workers.map(round.chunks(BANDS_A_TASK).collect(), work);
                 for (&band, blocks) in round.iter().zip(results.into_iter().flatten()) {
                     for (block, values) in (2 * band as usize..).zip(blocks?) {
@@ -84,6 +87,7 @@ impl<'t> Levels<'t> {
         Ok(())
     }
 
+    #[inline(always)]
     fn band(&self, band: u64) -> Result<[Values; 2], VerifyError> {
         let (table, game) = (self.table, self.table.game());
         let blocks = [2 * band, 2 * band + 1];

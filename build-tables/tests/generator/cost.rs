@@ -58,6 +58,24 @@ fn the_estimate_of_a_tiny_table_is_near_the_truth() {
 }
 
 #[test]
+fn short_lines_make_small_tables_and_small_estimates() {
+    for (line, rule, encoding) in [
+        (1, Rule::Classic, Encoding::Fast),
+        (2, Rule::Classic, Encoding::Fast),
+        (1, Rule::Difference, Encoding::Tiny),
+    ] {
+        let game = TicTacToe::new(4, 4, line, rule).unwrap();
+        let mut builder = Builder::new().encoding(encoding);
+        let estimate = builder.cost(&game).unwrap().disk as f64;
+        let ratio = estimate / builder.to_vec(&game).unwrap().len() as f64;
+        assert!(
+            (0.25..4.0).contains(&ratio),
+            "{game:?}, {encoding}: {ratio}"
+        );
+    }
+}
+
+#[test]
 fn the_least_disk_is_that_of_a_table_whose_values_take_none() {
     let equal_scores = Grid::random(10, 10, 7..=7, 1).game();
     let bytes = Builder::new().to_vec(&equal_scores).unwrap().len() as u64;

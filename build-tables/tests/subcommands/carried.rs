@@ -14,7 +14,7 @@ use crate::rules::tapatan;
 const CONNECT_FOUR: &str = "connect-four-5x4.rtab";
 
 /// The module of a shipped table. Compiling one takes the WebAssembly target, as in `.ci/modules`.
-fn module(table: &str) -> TempPath {
+pub fn module(table: &str) -> TempPath {
     match AnyTable::read(shipped(table)).unwrap().rules().carried() {
         Ok(Some(Carried::Module(wasm))) => file_of(&wasm),
         _ => panic!("{table} has no module"),

@@ -86,7 +86,8 @@ fn a_position_is_its_own_text_or_the_moves_from_the_start() {
         assert!(answers[..4] == ["1", "1", "0", "-1"] && answers[4] == answers[5]);
         tapatan(&[&"query", table, &"a1 b2 a1 c3"], "")
             .refused(&["move 3 is not legal, at \"a1 c3\""]);
-        tapatan(&[&"query", table, &"nonsense"], "").refused(&["expected a board"]);
+        tapatan(&[&"query", table, &"nonsense"], "")
+            .refused(&["expected a board", "the legal moves are a1, "]);
     }
     assert_eq!(
         tapatan(&[&"query", &fast, &".X./.../...:o"], "").answers(),

@@ -107,11 +107,37 @@ fn only_a_table_that_cannot_fit_on_the_disk_is_refused() {
 }
 
 #[test]
+#[cfg(feature = "modules")]
+fn a_table_from_rules_is_built_on_a_disk_that_it_nearly_fills() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let wasm = crate::carried::module("connect-four-5x4.rtab");
+    fs::set_permissions(&wasm, fs::Permissions::from_mode(0o644)).unwrap();
+    let build = format!(
+        "./retrotab build rules {} --set columns=4 -o disk/t.rtab",
+        wasm.display()
+    );
+    let script = format!("{build} >&2; stat -c %s disk/t.rtab");
+    let Some(roomy) = on_disk("-t tmpfs", &script, "") else {
+        return;
+    };
+    let bytes = roomy.answers();
+    // That leaves a page for the journal, and two for the ends of the files.
+    let size = bytes.trim().parse::<u64>().unwrap() + 3 * 4096;
+    let cramped = on_disk(&format!("-t tmpfs -o size={size}"), &script, "");
+    assert_eq!(cramped.unwrap().answers(), bytes);
+}
+
+#[test]
 fn an_output_that_is_a_mount_point_is_refused_before_solving() {
-    let script = "touch disk/file t.rtab; mount --bind disk/file t.rtab
-                  ./retrotab build tictactoe -o t.rtab || ls";
-    if let Some(built) = on_disk("-t tmpfs", script, "") {
-        assert!(built.err.contains("mount point"), "{built:?}");
-        assert_eq!(built.answers(), "disk\nretrotab\nt.rtab\n");
+    for flag in ["", "--force"] {
+        let script = format!(
+            "touch disk/file t.rtab; mount --bind disk/file t.rtab
+             ./retrotab build tictactoe -o t.rtab {flag} || ls"
+        );
+        if let Some(built) = on_disk("-t tmpfs", &script, "") {
+            assert!(built.err.contains("mount point"), "{built:?}");
+            assert_eq!(built.answers(), "disk\nretrotab\nt.rtab\n");
+        }
     }
 }

@@ -74,13 +74,12 @@ impl Record {
         let range = (number < self.count).then(|| Some(offset(number)?..offset(number + 1)?))??;
         let mut fields = Fields(self.bytes[entries_start(self.count)..].get(range)?);
         let (key, tier, result, mover, kind, is_transient): NodeFields = fields.take()?;
-        let kinds = [Kind::Choice, Kind::Chance, Kind::Finished, Kind::Goal];
         let node = Node {
             key,
             tier,
             result,
             mover: side(mover)?,
-            kind: kinds.into_iter().find(|&it| it as u8 == kind)?,
+            kind: Kind::numbered(kind.into())?,
             is_transient,
         };
         let has_dice = self.identity.scoring == Scoring::Expected;

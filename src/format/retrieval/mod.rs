@@ -18,6 +18,7 @@
 pub mod ribbon;
 
 use crate::Error;
+use crate::format::MIXER;
 use crate::table::source::Span;
 
 /// The most nodes on the way from the root to a leaf.
@@ -115,7 +116,7 @@ impl Node {
 /// Scrambles a number. No two numbers give the same result.
 #[inline(always)]
 pub fn mix(number: u64) -> u64 {
-    let round = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+    let round = |bits: u64| (bits ^ bits >> 32).wrapping_mul(MIXER);
     let bits = round(round(number));
     bits ^ bits >> 32
 }

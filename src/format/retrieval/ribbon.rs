@@ -3,6 +3,7 @@
 //! parity. The writer solves these equations; the reader evaluates one.
 
 use crate::bytes::array_at;
+use crate::format::GOLDEN;
 
 /// The bytes that an equation spans. A ribbon is empty, or at least this long.
 pub const WINDOW: usize = 8;
@@ -19,9 +20,9 @@ impl Equation {
     /// so a writer that finds no solution tries a longer ribbon.
     #[inline(always)]
     pub fn new(len: usize, hash: u64, bit_number: u32) -> Equation {
-        let salt = ((len as u64) << 16 | u64::from(bit_number)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let salt = ((len as u64) << 16 | u64::from(bit_number)).wrapping_mul(GOLDEN);
         let mask = super::mix(hash ^ salt);
-        let place = (mask.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
+        let place = (mask.wrapping_mul(GOLDEN) >> 32) as u32;
         let starts = (len + 1).saturating_sub(WINDOW) as u32;
         let start = super::share(place, starts).0 as usize;
         Equation { start, mask }

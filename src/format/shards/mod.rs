@@ -16,6 +16,7 @@ mod stretch;
 pub mod values;
 
 use super::section::Name;
+use crate::format::{GOLDEN, MIXER};
 use crate::rules::Scoring;
 use crate::table::source::{Source, Span};
 use crate::{Encoding, Error, PositionError};
@@ -59,8 +60,8 @@ impl Shard {
     #[inline(always)]
     pub fn of(key: u128, bits: u32) -> Shard {
         let high = key >> (RUN_BITS + MOST_SHARD_BITS);
-        let folded = high as u64 ^ ((high >> 64) as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-        let scramble = folded.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - MOST_SHARD_BITS);
+        let folded = high as u64 ^ ((high >> 64) as u64).wrapping_mul(MIXER);
+        let scramble = folded.wrapping_mul(GOLDEN) >> (64 - MOST_SHARD_BITS);
         let number = ((key >> RUN_BITS) as u32 ^ scramble as u32) & ((1 << bits) - 1);
         Shard { number, bits }
     }

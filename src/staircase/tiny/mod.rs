@@ -125,7 +125,7 @@ impl<'t> Reader<'t> {
                 moving[count] = (entry.offset, walk.spot.slot);
                 count += 1;
             } else if let Ok(stop) = stop(walk) {
-                self.bands.prefetch(entry.word_offset(stop));
+                self.bands.prefetch(entry.field(stop).offset());
             }
         }
         for &(band, slot) in &moving[..count] {
@@ -177,8 +177,8 @@ impl<'t> Reader<'t> {
 
     #[inline(always)]
     fn finish(&self, walk: &Walk) -> Result<i64, Error> {
-        let (entry, stop) = (self.entry(walk)?, stop(walk)?);
-        let value = entry.unpack(stop, self.bands.array(entry.word_offset(stop))?);
+        let field = self.entry(walk)?.field(stop(walk)?);
+        let value = field.unpack(self.bands.array(field.offset())?);
         Ok(walk.score.wrapping_add(walk.mover.orient(value)))
     }
 

@@ -153,5 +153,6 @@ fn has_letters(text: &str) -> bool {
 }
 
 fn is_numbers(text: &str) -> bool {
-    text.contains(|symbol: char| symbol.is_ascii_digit()) && !has_letters(text)
+    let names_a_cell = matches!(text.trim_start().as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..]);
+    text.contains(|symbol: char| symbol.is_ascii_digit()) && !has_letters(text) && !names_a_cell
 }

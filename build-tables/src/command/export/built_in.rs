@@ -9,13 +9,12 @@ use retrotab::built_in::BuiltIn;
 use retrotab::internal::Playable;
 use retrotab::{Encoding, Notation, Table};
 
-use super::rows::{Row, Rows};
+use super::rows::{DRAWS_A_RUN, Row, Rows};
 use super::selection::Selection;
 use crate::analysis::Dataset;
 
 const SLOTS_A_PIECE: u64 = 1 << 11;
 const PIECES_A_RUN: usize = 8;
-const DRAWS_A_RUN: usize = 1 << 11;
 /// Where play reaches under one position in so many, going through the index would be mostly waste.
 const SPARSE: u64 = 100;
 

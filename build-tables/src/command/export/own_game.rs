@@ -5,13 +5,11 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use retrotab::any::{AnyMove, Kind, Position};
 
-use super::rows::{Own, Row, Rows};
+use super::rows::{DRAWS_A_RUN, Own, Row, Rows};
 use super::selection::Selection;
 use crate::analysis::{self, Listing, Scope, keeps};
 use crate::command::shared::bar::Bar;
 use crate::command::shared::opened::Opened;
-
-const DRAWS_A_RUN: usize = 1 << 11;
 
 pub fn print(
     opened: &Opened,

@@ -11,6 +11,8 @@ use crate::workers::Workers;
 
 /// This bounds the text in memory to a few megabytes a thread.
 const RUNS_A_THREAD: usize = 8;
+/// A sample is written in runs of so many positions.
+pub const DRAWS_A_RUN: usize = 1 << 11;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {

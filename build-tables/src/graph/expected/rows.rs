@@ -12,9 +12,7 @@ use super::slots::Slots;
 use super::tolerance::Extremes;
 use super::{Failure, SolvedTier, broken, turn_error};
 use crate::Fault;
-
-/// The most keys that are handed to the game at once.
-const KEYS_A_CALL: usize = 128;
+use crate::graph::expand::KEYS_A_CALL;
 
 /// What the rows of one tier are made from.
 pub(super) struct RowMaker<'m> {

@@ -83,15 +83,30 @@ pub fn forecast(game: &TicTacToe) -> Forecast {
     });
     let all_lines = i64::from(game.counted_lines((1 << layout.cells) - 1));
     let bound = (all_lines * game.rule().line_worth(layout.cells)).unsigned_abs();
+    // A block spans about half of all values, unless it holds only boards with two winners.
+    let bits = f64::from(u64::BITS - bound.leading_zeros()) * (1.0 - share_with_two_winners(game));
     Forecast {
         slots: game.positions() / 2,
         widest_level: bands_by_marks.fold(1, u64::max) * 3_u64.pow(layout.low_cells),
         bytes_per_slot: 2,
         scratch: 0,
-        // A block spans about half of all values.
-        value_bits: u64::BITS - bound.leading_zeros(),
+        value_bits: bits.ceil() as u32,
         threads_pay_from: 1 << 22,
     }
+}
+
+/// About what share of the bands have a winning line of each side in their high part.
+fn share_with_two_winners(game: &TicTacToe) -> f64 {
+    if !game.rule().ends_at_first_line() {
+        return 0.0;
+    }
+    let (low_cells, high_cells) = (game.layout().low_cells, game.layout().high_cells());
+    let winning = (0..1_u32 << high_cells).filter(|high| game.counted_lines(high << low_cells) > 0);
+    // Each of the other cells is empty, or the other side's.
+    let bands: u64 = winning
+        .map(|high| 1 << (high_cells - high.count_ones()))
+        .sum();
+    (bands as f64 / 3_u64.pow(high_cells) as f64).powi(2)
 }
 
 impl Kernel for BoardKernel {

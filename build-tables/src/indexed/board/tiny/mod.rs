@@ -170,6 +170,8 @@ fn bytes_a_class(game: &TicTacToe) -> f64 {
             (-threats).exp() * bytes.min(0.45)
         }
         Rule::Misere => (-lines).exp() * (0.42 * lines * lines).min(0.45),
+        // Where each mark is a line, the count of marks tells the value.
+        _ if game.line() == 1 => 0.0,
         _ => (0.4 * lines * lines).min(0.3),
     }
 }
