@@ -44,7 +44,7 @@ pub fn run() {
 
     let case = Case::new(&grid_text(&grid(15, 15, 1)));
     let [ours, sweep] = best_of(
-        5,
+        9,
         [
             &mut || case.time(RETROTAB, &["judge", "staircase"]),
             &mut || case.time(STAIRCASE_BASELINE, &["sweep"]),

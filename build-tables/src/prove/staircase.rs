@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use fearless_simd::Level;
+use retrotab::internal::tiny_staircase::Reader;
 use retrotab::internal::tiny_staircase::stops::PERIOD;
 use retrotab::staircase::Table;
 use retrotab::{Game, GridGame, Index};
@@ -92,8 +93,13 @@ impl<'t> Levels<'t> {
         let (table, game) = (self.table, self.table.game());
         let blocks = [2 * band, 2 * band + 1];
         let mut values = blocks.map(|block| Values::from(vec![0; game.block_len(block) as usize]));
-        let all_of = |block| game.positions_in(block, 0..game.block_len(block)).zip(0..);
-        let mut profiles = Vec::from_iter(blocks.into_iter().flat_map(all_of));
+        let (reader, mut profiles) = (Reader::new(game, table.source())?, Vec::new());
+        // `collect` would not be inlined, and so would count bits without the processor's help.
+        for block in blocks {
+            for each in game.positions_in(block, 0..game.block_len(block)).zip(0..) {
+                profiles.push(each);
+            }
+        }
         profiles.sort_unstable_by_key(|(profile, _)| Reverse(profile.taken()));
         for (profile, slot) in profiles {
             let (mover, mut best, mut first_best) = (profile.to_move(), i64::MIN, None);
@@ -114,7 +120,7 @@ impl<'t> Levels<'t> {
             let left = game.rows() * game.columns() - profile.taken();
             let is_probed =
                 left % PERIOD as usize == 0 || (band + slot).is_multiple_of(WALKED_ONCE_IN);
-            if game.tiny_best_action(table.source(), profile)? != first_best
+            if reader.best_cell(profile)? != first_best
                 || (is_probed && table.value(profile)? != value)
             {
                 // All that follows is right, so the plain proof of this position says what is wrong.

@@ -50,7 +50,7 @@ struct Spot {
     slot: u64,
 }
 
-pub(super) struct Reader<'t> {
+pub struct Reader<'t> {
     game: &'t Staircase<'t>,
     layout: Layout,
     weights: &'t [u8],
@@ -81,11 +81,15 @@ impl<'t> Reader<'t> {
     }
 
     /// The first of the best moves, unless the grid is full.
+    #[inline(always)]
     pub fn best_cell(&self, profile: Profile) -> Result<Option<Cell>, Error> {
         if profile.taken() == self.layout.cells() as usize {
             return Ok(None);
         }
-        let best = self.best_move(&self.walk_from(profile))?;
+        let outline = self.layout.orient(profile.outline);
+        let rank = self.rank(&self.locate(outline), profile.to_move())?;
+        let best = weights::ranked(&self.layout, self.weights, outline, profile.to_move(), rank);
+        let best = best.ok_or_else(|| self.bands.damaged())?;
         Ok(Some(self.layout.cell(best.place, best.below)))
     }
 
@@ -117,7 +121,7 @@ impl<'t> Reader<'t> {
     fn fetch<'w>(&self, walks: impl Iterator<Item = &'w Walk>) {
         let (mut moving, mut count) = ([(0, 0); ABREAST], 0);
         for walk in walks {
-            let Ok(entry) = self.entry(walk) else {
+            let Ok(entry) = self.entry(&walk.spot) else {
                 continue;
             };
             if walk.to_go > 0 {
@@ -167,8 +171,7 @@ impl<'t> Reader<'t> {
 
     #[inline(always)]
     fn best_move(&self, walk: &Walk) -> Result<Choice, Error> {
-        let band = self.entry(walk)?.offset;
-        let rank = ranks::read(self.bands, band, walk.spot.slot, walk.mover)?;
+        let rank = self.rank(&walk.spot, walk.mover)?;
         let best = walk
             .counted
             .ranked(&self.layout, self.weights, walk.mover, rank);
@@ -176,19 +179,21 @@ impl<'t> Reader<'t> {
     }
 
     #[inline(always)]
+    fn rank(&self, spot: &Spot, mover: Side) -> Result<u32, Error> {
+        ranks::read(self.bands, self.entry(spot)?.offset, spot.slot, mover)
+    }
+
+    #[inline(always)]
     fn finish(&self, walk: &Walk) -> Result<i64, Error> {
-        let field = self.entry(walk)?.field(stop(walk)?);
+        let field = self.entry(&walk.spot)?.field(stop(walk)?);
         let value = field.unpack(self.bands.array(field.offset())?);
         Ok(walk.score.wrapping_add(walk.mover.orient(value)))
     }
 
     /// Reads a band's entry, with its offset counted from the start of the bands.
     #[inline(always)]
-    fn entry(&self, walk: &Walk) -> Result<Entry, Error> {
-        let entry = Entry::decode(
-            self.entries
-                .array(walk.spot.band.wrapping_mul(Entry::LEN))?,
-        );
+    fn entry(&self, spot: &Spot) -> Result<Entry, Error> {
+        let entry = Entry::decode(self.entries.array(spot.band.wrapping_mul(Entry::LEN))?);
         let offset = entry.offset.checked_sub(self.bands.start());
         let offset = offset.ok_or_else(|| self.entries.damaged())?;
         Ok(Entry { offset, ..entry })

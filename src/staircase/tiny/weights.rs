@@ -26,10 +26,41 @@ pub fn count(layout: &Layout) -> usize {
 /// The legal moves, from the low end.
 #[inline(always)]
 pub fn choices(layout: &Layout, outline: u64) -> impl Iterator<Item = Choice> {
-    places(movable(outline, layout.bits)).map(move |place| Choice {
-        place,
-        below: (outline & ((1 << place) - 1)).count_ones(),
-    })
+    places(movable(outline, layout.bits)).map(move |place| choice(outline, place))
+}
+
+#[inline(always)]
+fn choice(outline: u64, place: u32) -> Choice {
+    let below = (outline & ((1 << place) - 1)).count_ones();
+    Choice { place, below }
+}
+
+/// The move that so many others outweigh.
+#[inline(always)]
+pub(super) fn ranked(
+    layout: &Layout,
+    weights: &[u8],
+    outline: u64,
+    mover: Side,
+    rank: u32,
+) -> Option<Choice> {
+    let weight = |place| weights[kind(layout, outline, mover, choice(outline, place))];
+    ranked_place(movable(outline, layout.bits), weight, rank).map(|place| choice(outline, place))
+}
+
+/// The place that so many others outweigh. Of two equal weights, the higher place's counts as more.
+#[inline(always)]
+fn ranked_place(mut left: u64, weight: impl Fn(u32) -> u8, mut rank: u32) -> Option<u32> {
+    const NO_MOVE: i32 = i32::MIN;
+    let key = |place: u32| 64 * i32::from(weight(place) as i8) + place as i32;
+    loop {
+        let heaviest = places(left).map(key).fold(NO_MOVE, i32::max);
+        let place = (heaviest != NO_MOVE).then_some(heaviest as u32 % 64)?;
+        if rank == 0 {
+            return Some(place);
+        }
+        (left, rank) = (left ^ 1 << place, rank - 1);
+    }
 }
 
 /// The number of a move's weight.
@@ -62,8 +93,6 @@ pub(super) struct Counted {
     first_kinds: [u16; 64],
 }
 
-const NO_MOVE: i32 = i32::MIN;
-
 impl Counted {
     #[inline(always)]
     pub fn new(layout: &Layout, outline: u64) -> Counted {
@@ -91,29 +120,21 @@ impl Counted {
         self.first_kinds[choice.place as usize % 64] = first_kind(layout, choice) as u16;
     }
 
-    /// The move that so many others outweigh. Of two equal weights, the higher one's counts as more.
+    /// As [`ranked`], with the counts that have been kept.
     #[inline(always)]
     pub fn ranked(
         &self,
         layout: &Layout,
         weights: &[u8],
         mover: Side,
-        mut rank: u32,
+        rank: u32,
     ) -> Option<Choice> {
-        let key = |place: u32| {
+        let weight = |place: u32| {
             let first_kind = usize::from(self.first_kinds[place as usize % 64]);
-            let weight = weights[first_kind + variant(layout, self.outline, mover, place)];
-            64 * i32::from(weight as i8) + place as i32
+            weights[first_kind + variant(layout, self.outline, mover, place)]
         };
-        let mut left = movable(self.outline, layout.bits);
-        loop {
-            let heaviest = places(left).map(key).fold(NO_MOVE, i32::max);
-            let place = (heaviest != NO_MOVE).then_some(heaviest as u32 % 64)?;
-            if rank == 0 {
-                let below = self.below[place as usize].into();
-                return Some(Choice { place, below });
-            }
-            (left, rank) = (left ^ 1 << place, rank - 1);
-        }
+        let place = ranked_place(movable(self.outline, layout.bits), weight, rank)?;
+        let below = self.below[place as usize].into();
+        Some(Choice { place, below })
     }
 }

@@ -108,7 +108,8 @@ def solve(
             and their moves stay in memory all the same, and `limit` caps those.
         progress: Called now and then with the positions done and those found: first as the rules
             are asked for their moves, and then as they are solved.
-        path, threads, force: As for `build_staircase`, but a stopped build starts afresh.
+        threads: It has no effect, since the rules are called on one thread.
+        path, force: As for `build_staircase`, but a stopped build starts afresh.
 
     Raises:
         MemoryError: The game has more than `limit` positions, or would not fit in memory.
