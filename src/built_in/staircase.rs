@@ -7,7 +7,7 @@ use crate::{Cell, GridGame, PositionError, Side};
 impl BuiltIn for Staircase<'_> {
     const FORM: Form = Form::RowLengths;
 
-    #[inline]
+    #[inline(always)]
     fn read<N: Copy + Into<isize>>(&self, lengths: &[N], _: Option<N>) -> Result<Profile, Refusal> {
         // Cast, a negative length is too long for any grid, so only a refusal need look for one.
         let widen = |length: N| length.into().cast_unsigned();

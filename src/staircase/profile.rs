@@ -50,7 +50,7 @@ impl Profile {
     }
 
     /// The same, from any type of number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fitted_by<N: Copy>(
         lengths: &[N],
         widen: impl Fn(N) -> usize,

@@ -30,7 +30,7 @@ def against_an_array(side: int, count: int) -> None:
         ours, theirs = seconds(lambda: table.values(profiles)), seconds(lambda: array[places])
     print(
         f"\nvalues of {side}x{side}, checked: {1e9 * ours / count:.1f} ns a position, "
-        f"{ours / theirs:.1f}x the time of indexing an int32 array as large"
+        f"{ours / theirs:.2f}x the time of indexing an int32 array as large"
     )
 
 

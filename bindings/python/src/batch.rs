@@ -10,6 +10,8 @@ use crate::watch::Watch;
 
 /// So many positions are read at a time, which keeps their widened numbers in cache.
 const PIECE: usize = 512;
+/// Where nothing is widened, so many are read between two looks for Ctrl-C.
+const PIECE_IN_PLACE: usize = 4096;
 
 /// `count` positions of `width` numbers each.
 pub struct Batch<'a> {
@@ -30,20 +32,44 @@ pub struct MoveArrays<'a> {
 impl Batch<'_> {
     /// Fills an array with the value of each position.
     pub fn values<G: BuiltIn>(&self, table: &Table<'_, G>, values: &mut [i64]) -> PyResult<()> {
+        if let (Some(numbers), None) = (self.numbers.as_int8(), self.to_move)
+            && self.values_in_place(table, numbers, values)?
+        {
+            return Ok(());
+        }
         self.for_each_piece(table.game(), |start, positions| {
-            // `fold` is the quickest way through a batch, so this goes on past an error.
-            let mut failure = None;
-            table
-                .values(positions.iter().copied())
-                .fold(start, |index, found| {
-                    match found {
-                        Ok(value) => values[index] = value.into().number(),
-                        Err(error) => _ = failure.get_or_insert((index, error)),
-                    }
-                    index + 1
-                });
-            failure.map_or(Ok(()), |(index, error)| Err(raise_at(index, error)))
+            let found = (start..).zip(table.values(positions.iter().copied()));
+            for (value, (index, found)) in values[start..].iter_mut().zip(found) {
+                let worth: Worth = found.map_err(|error| raise_at(index, error))?.into();
+                *value = worth.number();
+            }
+            Ok(())
         })
+    }
+
+    /// The same, with no copy of the numbers or the positions. It gives up if a position is refused,
+    /// and leaves it to the slower way to say why.
+    fn values_in_place<G: BuiltIn>(
+        &self,
+        table: &Table<'_, G>,
+        numbers: &[i8],
+        values: &mut [i64],
+    ) -> PyResult<bool> {
+        let (game, mut watch) = (table.game(), Watch::start());
+        let pieces = numbers.chunks(PIECE_IN_PLACE * self.width);
+        for (numbers, values) in pieces.zip(values.chunks_mut(PIECE_IN_PLACE)) {
+            let rows = numbers.chunks_exact(self.width);
+            let found = table.values(rows.map_while(|row| game.read(row, None).ok()));
+            let filled = found.filter_map(Result::ok).fold(0, |filled, value| {
+                values[filled] = value.into().number();
+                filled + 1
+            });
+            if filled < values.len() {
+                return Ok(false);
+            }
+            watch.check_signals()?;
+        }
+        Ok(true)
     }
 
     /// Fills arrays with the moves of each position.
@@ -100,42 +126,24 @@ impl Batch<'_> {
         game: &G,
         mut probe: impl FnMut(usize, &[G::Position]) -> PyResult<()>,
     ) -> PyResult<()> {
-        let (mut numbers, mut sides) = (Vec::new(), Vec::new());
+        let (mut numbers, mut sides) = (Vec::new(), vec![0; PIECE]);
         let (mut positions, mut watch) = (Vec::with_capacity(PIECE), Watch::start());
         for start in (0..self.count).step_by(PIECE) {
             let end = self.count.min(start + PIECE);
             let entries = start * self.width..end * self.width;
+            self.numbers.widen(entries, &mut numbers);
+            if let Some(to_move) = self.to_move {
+                to_move.widen(start..end, &mut sides);
+            }
             positions.clear();
-            let read = match (self.numbers.as_int8(), self.to_move.map(Integers::as_int8)) {
-                (Some(numbers), to_move @ (None | Some(Some(_)))) => {
-                    let sides = to_move.flatten().map(|sides| &sides[start..end]);
-                    self.read(game, &numbers[entries], sides, &mut positions)
-                }
-                _ => {
-                    self.numbers.widen(entries, &mut numbers);
-                    let to_move = self.to_move.inspect(|it| it.widen(start..end, &mut sides));
-                    self.read(game, &numbers, to_move.map(|_| &sides[..]), &mut positions)
-                }
-            };
-            read.map_err(|refusal| in_batch(start + positions.len(), refusal))?;
+            for (numbers, &side) in numbers.chunks_exact(self.width).zip(&sides) {
+                let refuse = |refusal| in_batch(start + positions.len(), refusal);
+                let admit = |position| game.admit(position).map_err(Refusal::Illegal);
+                let side = self.to_move.map(|_| side);
+                positions.push(game.read(numbers, side).and_then(admit).map_err(refuse)?);
+            }
             probe(start, &positions)?;
             watch.check_signals()?;
-        }
-        Ok(())
-    }
-
-    /// Adds the position of each row, up to the first that is refused.
-    #[inline(never)]
-    fn read<G: BuiltIn, N: Copy + Into<isize>>(
-        &self,
-        game: &G,
-        numbers: &[N],
-        sides: Option<&[N]>,
-        positions: &mut Vec<G::Position>,
-    ) -> Result<(), Refusal> {
-        for (nth, row) in numbers.chunks_exact(self.width).enumerate() {
-            let position = game.read(row, sides.map(|sides| sides[nth]))?;
-            positions.push(game.admit(position)?);
         }
         Ok(())
     }
