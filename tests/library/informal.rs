@@ -166,7 +166,7 @@ fn a_doubtful_text_is_refused_with_its_fault() {
     for (text, words) in [
         ("120000000", "numbers only"),
         ("1 2 0", "numbers only"),
-        ("r1c1 r2c2", "found 'r'"),
+        ("r1c1 r2c2", "expected 9 cells, found 2"),
         (
             "[null,1,null,null,null,null,null,null,null]",
             "numbers only",

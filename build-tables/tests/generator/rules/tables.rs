@@ -146,7 +146,7 @@ fn a_slow_win_a_missed_win_and_a_wrong_count_fail_the_proof() {
             assert!(matches!(error, VerifyError::WrongValue { .. }), "{error}");
         }
         let more = OutcomeGraph::of_edges(&[&[1, 2], &[0], &[0], &[]]);
-        let expected = "the table counts 3 positions, but the rules give 2; build it again";
+        let expected = "the table counts 3 positions, but the rules give 2; the rules have probably changed since it was built, so build it again";
         assert_eq!(disproof(&more, &endless, encoding).to_string(), expected);
     }
 }
