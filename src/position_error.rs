@@ -71,6 +71,8 @@ pub enum PositionError {
     StrayNumber { cell: usize, number: i32 },
     #[error("the board is numbers only, and could mean several: write X and O")]
     NumbersOnly,
+    #[error("expected a board, found the name of a cell: this game takes no moves for a position")]
+    MovesForABoard,
     #[error("{sign:?} may be a stone, since the empty cells have another sign: write X and O")]
     StoneOrEmpty { sign: char },
     #[error("cell {cell} holds none of the three marks that were given")]

@@ -55,15 +55,15 @@ impl AnyTable<'_> {
             let position = self.play_moves(from, moves, |_| {})?;
             return self.written_after(position, text, " ");
         }
-        let (refusal, legal) = (
-            super::printable(&refusal),
-            self.legal_moves_in_words(&stuck.position)?,
-        );
+        let refusal = super::printable(&refusal);
         Err(Error::Text(match stuck.made {
             0 if refusal.is_empty() => {
                 self.refuse(&stuck)? + "; expected start, or the moves from there"
             }
-            0 if self.index().is_none() => format!("{refusal}; nor is it a move, since {legal}"),
+            0 if self.index().is_none() => {
+                let legal = self.legal_moves_in_words(&stuck.position)?;
+                format!("{refusal}; nor is it a move, since {legal}")
+            }
             0 => refusal,
             _ => self.refuse(&stuck)?,
         }))

@@ -7,7 +7,8 @@ use super::MAX_SPAN;
 use crate::bits::low_ones;
 use crate::{Cell, PositionError, Side};
 
-/// The bit at each place. Any byte plus 3 is within it, so its bounds need no test.
+/// The bit at each place. It is indexed by a byte plus a row's place among four, and is long enough
+/// that this needs no test of bounds.
 static BITS: [u64; 259] = {
     let (mut bits, mut place) = ([0; _], 0);
     while place < MAX_SPAN {
@@ -70,11 +71,9 @@ impl Profile {
         };
         // A loop of a fixed length is unrolled, which saves a batch from Python 4 ns a position.
         let (fours, rest) = lengths.as_chunks::<4>();
-        let added = fours.iter().try_for_each(|four| add(four));
-        if added
-            .and_then(|()| rest.chunks(1).try_for_each(add))
-            .is_none()
-        {
+        let fours_fit = fours.iter().all(|four| add(four).is_some());
+        let all_fit = fours_fit && rest.chunks(1).all(|row| add(row).is_some());
+        if !all_fit {
             return Err(misfit(lengths.iter().map(|&length| widen(length)), columns));
         }
         let empty_rows = (rows - lengths.len()) as u32;

@@ -20,10 +20,10 @@ const GROUP: usize = 32;
 /// A file of up to so many bytes stays in the cache, where reading ahead is only more work.
 const CACHED: usize = 4 << 20;
 
-/// It lies past the end of any file. A position that is refused, or that `small` leaves out, gets
-/// this offset, and so ends in a probe of its own, which searches one ply or says what is wrong.
+/// An offset past the end of any file. A position that is refused, or that `small` leaves out, gets
+/// this offset. It then ends in a probe of its own, which searches one ply or says what is wrong.
 const NOWHERE: u64 = 1 << 60;
-/// This too sends a position to a probe of its own, so no harm is done if a table has this score.
+/// Marks a lane that has no score. If a table does have this score, the probe of its own finds it.
 const NO_SCORE: i64 = i64::MIN;
 const NO_ENTRY: Entry = Entry {
     offset: NOWHERE,
@@ -52,7 +52,7 @@ impl<G: Game> Table<'_, G> {
             positions: positions.fuse(),
             present,
             groups: [[None; GROUP]; 2],
-            answered: 0,
+            current: 0,
             waiting: 0..0,
             lanes: [Lane {
                 entry_offset: NOWHERE,
@@ -60,7 +60,7 @@ impl<G: Game> Table<'_, G> {
                 field: NO_ENTRY.field(0),
                 score: NO_SCORE,
             }; GROUP],
-            fetched: 0,
+            fetched_len: 0,
         }
     }
 
@@ -97,7 +97,8 @@ impl<G: Game> Table<'_, G> {
     }
 }
 
-/// A probe of `fast` or `small` that is under way, and the one before it in its place.
+/// One place in a group. It holds the probe that is being fetched, and the score of the probe that
+/// had this place in the group before.
 #[derive(Clone, Copy)]
 struct Lane {
     entry_offset: u64,
@@ -108,12 +109,13 @@ struct Lane {
 }
 
 impl Lane {
-    /// The earlier probe's score, if it has been found.
+    /// The earlier probe's score, if it has been found. If not, its position may be no legal one, so
+    /// the game is not asked who moves.
     #[inline(always)]
-    fn score(&self, mover: Side) -> Option<i64> {
+    fn score(&self, mover: impl FnOnce() -> Side) -> Option<i64> {
+        let score = Some(self.score).filter(|&score| score != NO_SCORE)?;
         // The compiler would branch on the mover, and guess wrong half of the time.
-        let score = select_unpredictable(mover == Side::Max, self.score, self.score.wrapping_neg());
-        Some(score).filter(|_| self.score != NO_SCORE)
+        Some(select_unpredictable(mover() == Side::Max, score, -score))
     }
 }
 
@@ -122,6 +124,7 @@ impl Lane {
 /// of the group before, which unpacks the values. Any more work here would let fewer waits overlap.
 #[inline(never)]
 fn fetch_and_unpack(bytes: &[u8], lanes: &mut [Lane]) {
+    // Knowing this, the compiler leaves two tests of the length out of the loop.
     assert!(bytes.len() > CACHED);
     for lane in lanes {
         let word = array_at(bytes, lane.field.offset());
@@ -152,11 +155,11 @@ struct Values<'t, 'a, G: Game, I, P> {
     /// The two take turns to be answered and to be fetched.
     groups: [[Option<G::Position>; GROUP]; 2],
     /// Which of them is being answered, and the places in it that are still waiting.
-    answered: usize,
+    current: usize,
     waiting: Range<usize>,
     lanes: [Lane; GROUP],
     /// The positions in the other group.
-    fetched: usize,
+    fetched_len: usize,
 }
 
 impl<G: Game, I: Iterator<Item = G::Position>, P> Values<'_, '_, G, I, P> {
@@ -164,7 +167,7 @@ impl<G: Game, I: Iterator<Item = G::Position>, P> Values<'_, '_, G, I, P> {
     #[inline(always)]
     fn advance_packed(&mut self, table: &Table<'_, G>, stored: StoredBlocks) {
         let mut count = 0;
-        let free = self.groups[self.answered % 2]
+        let free = self.groups[self.current % 2]
             .iter_mut()
             .zip(&mut self.lanes);
         for ((kept, lane), asked) in free.zip(&mut self.positions) {
@@ -172,13 +175,13 @@ impl<G: Game, I: Iterator<Item = G::Position>, P> Values<'_, '_, G, I, P> {
             (position, (lane.entry_offset, lane.slot)) = table.locate(stored, asked);
             (*kept, count) = (Some(position), count + 1);
         }
-        let in_use = &mut self.lanes[..count.max(self.fetched)];
+        let in_use = &mut self.lanes[..count.max(self.fetched_len)];
         fetch_and_unpack(table.file.as_bytes(), in_use);
         if let Some(checks) = &table.checks {
             drop_unchecked(checks, in_use);
         }
-        self.answered ^= 1;
-        (self.waiting, self.fetched) = (0..self.fetched, count);
+        self.current ^= 1;
+        (self.waiting, self.fetched_len) = (0..self.fetched_len, count);
     }
 
     /// A `tiny` table overlaps its waits within a group.
@@ -203,7 +206,7 @@ impl<G: Game, I: Iterator<Item = G::Position>, P> Values<'_, '_, G, I, P> {
                 Some(stored) => self.advance_packed(table, stored),
                 None => self.advance_tiny(table),
             }
-            if !self.waiting.is_empty() || self.fetched == 0 {
+            if !self.waiting.is_empty() || self.fetched_len == 0 {
                 return;
             }
         }
@@ -219,16 +222,16 @@ where
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        // The ways meet before a `Result` is made, so that it need not go through memory.
+        // Both branches join before a `Result` is made, so that it need not go through memory.
         let (position, score) = if self.is_large {
             if self.waiting.is_empty() {
                 self.advance(self.table);
             }
             let nth = self.waiting.next()? % GROUP;
-            let position = self.groups[self.answered % 2][nth]?;
+            let position = self.groups[self.current % 2][nth]?;
             (
                 position,
-                self.lanes[nth].score(self.table.game.to_move(position)),
+                self.lanes[nth].score(|| self.table.game.to_move(position)),
             )
         } else {
             let position = self.positions.next()?;
@@ -246,10 +249,10 @@ where
             return self.positions.map(probe).fold(folded, fold);
         }
         loop {
-            let group = &self.groups[self.answered % 2][self.waiting.clone()];
+            let group = &self.groups[self.current % 2][self.waiting.clone()];
             for (position, lane) in group.iter().zip(&self.lanes[self.waiting.clone()]) {
                 let Some(position) = *position else { break };
-                let score = lane.score(table.game.to_move(position));
+                let score = lane.score(|| table.game.to_move(position));
                 folded = fold(folded, table.finish_probe(position, score, present));
             }
             self.advance(table);
@@ -262,7 +265,7 @@ where
     fn size_hint(&self) -> (usize, Option<usize>) {
         let ((least, most), taken) = (
             self.positions.size_hint(),
-            self.waiting.len() + self.fetched,
+            self.waiting.len() + self.fetched_len,
         );
         (
             least.saturating_add(taken),

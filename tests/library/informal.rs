@@ -166,7 +166,9 @@ fn a_doubtful_text_is_refused_with_its_fault() {
     for (text, words) in [
         ("120000000", "numbers only"),
         ("1 2 0", "numbers only"),
-        ("r1c1 r2c2", "expected 9 cells, found 2"),
+        ("r1c1 r2c2", "name of a cell"),
+        ("R1C1", "name of a cell"),
+        ("b2", "name of a cell"),
         (
             "[null,1,null,null,null,null,null,null,null]",
             "numbers only",

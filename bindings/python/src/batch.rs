@@ -48,7 +48,7 @@ impl Batch<'_> {
     }
 
     /// The same, with no copy of the numbers or the positions. It gives up if a position is refused,
-    /// and leaves it to the slower way to say why.
+    /// and leaves it to the slower way to say why. What it has filled in is then of no use.
     fn values_in_place<G: BuiltIn>(
         &self,
         table: &Table<'_, G>,

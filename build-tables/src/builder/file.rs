@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Buildable, Builder, check_memory};
-use crate::BuildError;
 use crate::output::{FileSink, Paths};
+use crate::{BuildError, Cost};
 
 /// What a build to a file did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +47,7 @@ impl Builder<'_> {
     ) -> Result<(), BuildError> {
         let cost = game.foreseen_cost(self)?;
         self.check_output(&path)?;
-        check_memory(cost, 0)?;
-        Paths::of(path.as_ref())?.check_disk(cost.least_disk)
+        check_least_room(cost, path.as_ref())
     }
 
     /// Checks the likely amounts, which are worth a warning.
@@ -99,9 +98,9 @@ impl Builder<'_> {
         game: &(impl Buildable + ?Sized),
         path: impl AsRef<Path>,
     ) -> Result<Report, BuildError> {
-        game.foreseen_cost(self)?;
+        let cost = game.foreseen_cost(self)?;
         self.check_output(&path)?;
-        self.unless_forced(|| self.check_room(game, &path))?;
+        self.unless_forced(|| check_least_room(cost, path.as_ref()))?;
         let mut sink = FileSink::open(Paths::of(path.as_ref())?)?;
         let journal = sink.journal()?;
         match game.write_table(self, &mut sink, Some(journal)) {
@@ -113,4 +112,9 @@ impl Builder<'_> {
             Err(error) => Err(sink.abandon(error)),
         }
     }
+}
+
+fn check_least_room(cost: Cost, path: &Path) -> Result<(), BuildError> {
+    check_memory(cost, 0)?;
+    Paths::of(path)?.check_disk(cost.least_disk)
 }

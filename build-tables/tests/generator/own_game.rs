@@ -82,6 +82,67 @@ fn a_larger_game_is_the_same_on_any_threads_and_passes_the_proof() {
     assert_eq!(line.sum::<i64>(), table.value(START).unwrap());
 }
 
+/// One level of finished positions, enough for a table that a batch reads ahead in.
+struct Endings;
+
+const ENDINGS: u64 = 1 << 20;
+
+impl Game for Endings {
+    type Position = u64;
+    type Action = ();
+    type Value = i64;
+
+    const NAME: &'static str = "endings";
+
+    fn parameters(&self) -> impl Iterator<Item = i64> {
+        std::iter::empty()
+    }
+
+    fn to_move(&self, position: u64) -> Side {
+        assert!(position < ENDINGS, "a position that was not admitted");
+        Side::Max
+    }
+
+    fn moves(&self, _: u64) -> impl Iterator<Item = Step<(), u64>> {
+        std::iter::empty()
+    }
+
+    fn final_score(&self, position: u64) -> i64 {
+        position.pow(2) as i64
+    }
+
+    fn value(&self, _: u64, score: i64) -> i64 {
+        score
+    }
+
+    fn levels(&self) -> u64 {
+        1
+    }
+
+    fn block_len(&self, _: u64) -> u64 {
+        ENDINGS
+    }
+
+    fn index(&self, slot: u64) -> Index {
+        Index { block: 0, slot }
+    }
+
+    fn position(&self, index: Index) -> u64 {
+        index.slot
+    }
+}
+
+impl Solvable for Endings {}
+
+#[test]
+fn a_batch_asks_the_rules_nothing_about_a_position_that_they_refuse() {
+    let table = solve(Endings, Encoding::Fast).unwrap();
+    assert!(table.file().as_bytes().len() > 4 << 20);
+    let mut values = table.values([3, ENDINGS, ENDINGS, 5]).map(Result::ok);
+    assert_eq!([values.next(), values.next()], [Some(Some(9)), Some(None)]);
+    assert_eq!(values.flatten().sum::<i64>(), 25);
+}
+
 #[test]
 fn a_table_refuses_another_game() {
     let bytes = Builder::new().to_vec(&DotsAndBoxes::new(1, 2)).unwrap();

@@ -35,7 +35,7 @@ fn choice(outline: u64, place: u32) -> Choice {
     Choice { place, below }
 }
 
-/// The move that so many others outweigh.
+/// The move with this rank, counting from the heaviest.
 #[inline(always)]
 pub(super) fn ranked(
     layout: &Layout,
@@ -48,7 +48,7 @@ pub(super) fn ranked(
     ranked_place(movable(outline, layout.bits), weight, rank).map(|place| choice(outline, place))
 }
 
-/// The place that so many others outweigh. Of two equal weights, the higher place's counts as more.
+/// The same for a set of places. Of two equal weights, the higher place's counts as more.
 #[inline(always)]
 fn ranked_place(mut left: u64, weight: impl Fn(u32) -> u8, mut rank: u32) -> Option<u32> {
     const NO_MOVE: i32 = i32::MIN;

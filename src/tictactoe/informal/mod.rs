@@ -42,6 +42,7 @@ fn read_in_letters(game: &TicTacToe, text: &str) -> Result<Written> {
     };
     let informal = Reader::new(game, None).board(text);
     informal.map_err(|error| match (fault, error) {
+        _ if names_a_cell(text) => PositionError::MovesForABoard,
         (PositionError::BadCell { .. }, PositionError::RowCount { .. }) => error,
         (PositionError::BadCell { .. }, _) if is_numbers(text) => PositionError::NumbersOnly,
         (PositionError::BadCell { .. }, _) => error,
@@ -153,6 +154,11 @@ fn has_letters(text: &str) -> bool {
 }
 
 fn is_numbers(text: &str) -> bool {
-    let names_a_cell = matches!(text.trim_start().as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..]);
-    text.contains(|symbol: char| symbol.is_ascii_digit()) && !has_letters(text) && !names_a_cell
+    text.contains(|symbol: char| symbol.is_ascii_digit()) && !has_letters(text)
+}
+
+/// Whether a text starts as `b2` and `r1c1` do.
+fn names_a_cell(text: &str) -> bool {
+    matches!(text.trim_start().as_bytes(), [letter, b'1'..=b'9', ..]
+        if letter.is_ascii_alphabetic() && !b"XOxo".contains(letter))
 }

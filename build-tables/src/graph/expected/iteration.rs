@@ -46,13 +46,21 @@ struct Change {
 
 impl Change {
     #[inline(always)]
-    fn store(&mut self, old: &mut Bounds, new: Bounds) {
+    fn note(&mut self, old: Bounds, new: Bounds) {
         for side in 0..2 {
-            self.fall = self.fall.max(old[side] - new[side]);
-            self.rise = self.rise.max(new[side] - old[side]);
-            self.largest = self.largest.max(new[side].abs());
+            self.join(Change {
+                fall: old[side] - new[side],
+                rise: new[side] - old[side],
+                largest: new[side].abs(),
+            });
         }
-        *old = new;
+    }
+
+    #[inline(always)]
+    fn join(&mut self, other: Change) {
+        self.fall = self.fall.max(other.fall);
+        self.rise = self.rise.max(other.rise);
+        self.largest = self.largest.max(other.largest);
     }
 }
 
@@ -269,21 +277,22 @@ impl Iteration<'_> {
             return Err(Unsolved::Unsettled(self.first_slot()));
         }
         let (equations, mut change) = (self.equations, Change::default());
-        let next = |slot: u32, bounds: &[Bounds]| {
+        let next = |slot: u32, bounds: &[Bounds], change: &mut Change| {
             let (old, new) = (
                 bounds[slot as usize],
                 equations.evaluate(slot, bounds, scale),
             );
             let bound = |side: usize| lower(old[side], new[side]).clamp(-LIMIT, LIMIT);
-            [bound(0), bound(1)]
+            let new = [bound(0), bound(1)];
+            change.note(old, new);
+            new
         };
         if self.slots.len() < LARGE {
             if self.sweeps * self.terms % TERMS_A_REPORT < self.terms {
                 (self.report)().map_err(Unsolved::Stopped)?;
             }
             for &slot in self.slots {
-                let new = next(slot, self.bounds);
-                change.store(&mut self.bounds[slot as usize], new);
+                self.bounds[slot as usize] = next(slot, self.bounds, &mut change);
             }
             return Ok(change);
         }
@@ -291,13 +300,17 @@ impl Iteration<'_> {
         let round_len = (self.slots.len() / 64).clamp(4 * SLOTS_A_TASK, 256 * SLOTS_A_TASK);
         for round in self.slots.chunks(round_len) {
             let (tasks, bounds) = (round.chunks(SLOTS_A_TASK).collect(), &**self.bounds);
-            let work = |task: &[u32]| Vec::from_iter(task.iter().map(|&slot| next(slot, bounds)));
-            for (task, new) in round
-                .chunks(SLOTS_A_TASK)
-                .zip(self.workers.map(tasks, work))
-            {
+            let work = |task: &[u32]| {
+                let mut change = Change::default();
+                let new = Vec::from_iter(task.iter().map(|&slot| next(slot, bounds, &mut change)));
+                (new, change)
+            };
+            let results = self.workers.map(tasks, work);
+            let bounds = &mut **self.bounds;
+            for (task, (new, changed)) in round.chunks(SLOTS_A_TASK).zip(results) {
+                change.join(changed);
                 for (&slot, new) in task.iter().zip(new) {
-                    change.store(&mut self.bounds[slot as usize], new);
+                    bounds[slot as usize] = new;
                 }
             }
             (self.report)().map_err(Unsolved::Stopped)?;
