@@ -95,6 +95,7 @@ impl Site {
     }
 
     fn kill_at(&self, args: &[&str], len: u64) {
+        self.clear();
         let mut command = Command::new(RETROTAB);
         let mut child = command
             .arg("build")
@@ -104,6 +105,7 @@ impl Site {
             .unwrap();
         let partial = format!("{}.partial", self.table);
         while fs::metadata(&partial).map_or(0, |file| file.len()) < len {
+            assert!(child.try_wait().unwrap().is_none(), "the build has ended");
             std::thread::sleep(Duration::from_millis(1));
         }
         child.kill().unwrap();
