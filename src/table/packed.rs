@@ -22,7 +22,7 @@ impl<G: Game> Table<'_, G> {
 
     /// The bytes at an offset, unless they lie outside the file or their checksum is still to be tested.
     #[inline(always)]
-    pub(super) fn intact_array<const N: usize>(&self, offset: u64) -> Option<&[u8; N]> {
+    fn intact_array<const N: usize>(&self, offset: u64) -> Option<&[u8; N]> {
         let is_intact = |checks: &Checks| checks.have_covered(offset, N as u64);
         array_at(&self.file.bytes, offset).filter(|_| self.checks.as_ref().is_none_or(is_intact))
     }

@@ -138,23 +138,20 @@ impl Paths {
     }
 
     fn check_ours(&self, work_file: &Path) -> io::Result<()> {
-        // A build locks only these two journals, so any other locked file is a stranger's.
-        let may_be_locked = |path: &Path| {
-            ["", KEYS]
-                .map(|suffix| Paths::with_suffix(&self.table, suffix).journal)
-                .contains(&path.into())
-        };
-        let contents = |path| {
-            Contents::at(path).map(|contents| match contents {
-                Contents::Locked if may_be_locked(path) => Contents::Work,
-                other => other,
-            })
-        };
-        match contents(work_file)? {
+        match self.contents_of(work_file)? {
             Contents::Nothing | Contents::Work => Ok(()),
-            Contents::Table if contents(&self.journal)? == Contents::Work => Ok(()),
+            Contents::Table if self.contents_of(&self.journal)? == Contents::Work => Ok(()),
             _ => Err(work_file::not_ours()),
         }
+    }
+
+    /// A build locks only two journals, so any other locked file is a stranger's.
+    fn contents_of(&self, work_file: &Path) -> io::Result<Contents> {
+        let is_journal = |suffix| Paths::with_suffix(&self.table, suffix).journal == work_file;
+        Ok(match Contents::at(work_file)? {
+            Contents::Locked if is_journal("") || is_journal(KEYS) => Contents::Work,
+            other => other,
+        })
     }
 
     /// Checks that there is room for a table of so many bytes.

@@ -40,21 +40,39 @@ fn the_estimate_of_disk_is_near_the_truth() {
     check(&TicTacToe::new(3, 4, 3, Rule::Classic).unwrap());
 }
 
+/// Checks the ratio of the estimate of a table's size to its true size.
+fn check_disk(
+    game: &(impl Solvable + std::fmt::Debug),
+    encoding: Encoding,
+    ratios: std::ops::Range<f64>,
+) {
+    let mut builder = Builder::new().encoding(encoding);
+    let estimate = builder.cost(game).unwrap().disk as f64;
+    let ratio = estimate / builder.to_vec(game).unwrap().len() as f64;
+    assert!(ratios.contains(&ratio), "{game:?}, {encoding}: {ratio}");
+}
+
 #[test]
 fn the_estimate_of_a_tiny_table_is_near_the_truth() {
-    fn check(game: &(impl Solvable + std::fmt::Debug), ratios: std::ops::Range<f64>) {
-        let mut builder = Builder::new().encoding(Encoding::Tiny);
-        let estimate = builder.cost(game).unwrap().disk as f64;
-        let ratio = estimate / builder.to_vec(game).unwrap().len() as f64;
-        assert!(ratios.contains(&ratio), "{game:?}: {ratio}");
-    }
-    check(&Grid::random(11, 11, 0..=100_000, 1).game(), 0.9..1.5);
+    check_disk(
+        &Grid::random(11, 11, 0..=100_000, 1).game(),
+        Encoding::Tiny,
+        0.9..1.5,
+    );
     for &rule in Rule::ALL {
         for line in [3, 4] {
-            check(&TicTacToe::new(2, 7, line, rule).unwrap(), 0.33..3.0);
+            check_disk(
+                &TicTacToe::new(2, 7, line, rule).unwrap(),
+                Encoding::Tiny,
+                0.33..3.0,
+            );
         }
     }
-    check(&TicTacToe::new(4, 4, 3, Rule::Classic).unwrap(), 0.5..2.0);
+    check_disk(
+        &TicTacToe::new(4, 4, 3, Rule::Classic).unwrap(),
+        Encoding::Tiny,
+        0.5..2.0,
+    );
 }
 
 #[test]
@@ -65,13 +83,7 @@ fn short_lines_make_small_tables_and_small_estimates() {
         (1, Rule::Difference, Encoding::Tiny),
     ] {
         let game = TicTacToe::new(4, 4, line, rule).unwrap();
-        let mut builder = Builder::new().encoding(encoding);
-        let estimate = builder.cost(&game).unwrap().disk as f64;
-        let ratio = estimate / builder.to_vec(&game).unwrap().len() as f64;
-        assert!(
-            (0.25..4.0).contains(&ratio),
-            "{game:?}, {encoding}: {ratio}"
-        );
+        check_disk(&game, encoding, 0.25..4.0);
     }
 }
 

@@ -8,12 +8,12 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::path::Path;
 use std::process::Command;
 
-use retrotab::rules::{Keyed, Rules, Scoring};
+use retrotab::rules::Keyed;
 use retrotab::tictactoe::{Rule, TicTacToe};
-use retrotab::{Side, Step};
 use retrotab_build::{BuildError, Builder};
 
 use crate::common::desk::{Desk, NOBODY};
+use crate::common::graph::SumGraph;
 use crate::common::{Run, feed, run};
 
 const TABLE: &[u8] = include_bytes!("../../../tables/tictactoe.rtab");
@@ -157,7 +157,8 @@ fn an_old_table_that_was_moved_aside_is_kept_until_a_new_one_is_in_place() {
     let aside = ["t.rtab.journal-old0", "t.rtab.partial-old0"];
     fs::write(at(aside[0]), b"\x89RTABWRK").unwrap();
     fs::write(at(aside[1]), OLD).unwrap();
-    let failed = Builder::new().to_file(&Keyed(TooRich), at("t.rtab"));
+    let endless_sum = Keyed(SumGraph::of_edges(&[&[1], &[0]]));
+    let failed = Builder::new().to_file(&endless_sum, at("t.rtab"));
     assert!(
         matches!(failed, Err(BuildError::BrokenGame { .. })),
         "{failed:?}"
@@ -167,42 +168,6 @@ fn an_old_table_that_was_moved_aside_is_kept_until_a_new_one_is_in_place() {
 
     build(&at("t.rtab")).answers();
     assert_eq!(names_in(folder.path()), ["t.rtab"]);
-}
-
-/// Its one position has a result that no table can hold.
-struct TooRich;
-
-impl Rules for TooRich {
-    type Position = u64;
-    type Action = ();
-    type Key = u64;
-
-    const NAME: &'static str = "too_rich";
-    const SCORING: Scoring = Scoring::Sum;
-
-    fn start(&self) -> u64 {
-        0
-    }
-
-    fn to_move(&self, _: u64) -> Side {
-        Side::Max
-    }
-
-    fn moves(&self, _: u64) -> impl Iterator<Item = Step<(), u64>> {
-        std::iter::empty()
-    }
-
-    fn result(&self, _: u64) -> i64 {
-        i64::MAX
-    }
-
-    fn key(&self, position: u64) -> u64 {
-        position
-    }
-
-    fn position(&self, key: u64) -> u64 {
-        key
-    }
 }
 
 #[test]
